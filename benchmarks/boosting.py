@@ -1,0 +1,108 @@
+"""Time `boost` against per-task boosting libraries, on one thread, and print Markdown tables.
+
+Run ``uv run --group bench python benchmarks/boosting.py``. It takes about ten minutes.
+"""
+
+import platform
+import time
+import tracemalloc
+from collections.abc import Callable
+from functools import partial
+from importlib.metadata import version
+from typing import Any
+
+import lightgbm
+import numpy as np
+import xgboost
+from sklearn.ensemble import AdaBoostClassifier
+from threadpoolctl import threadpool_limits
+
+from mtlbook.boosting import boost
+from mtlbook.datasets import planted
+
+ROUNDS = 100
+PEER_TASKS = 20  # a peer fits tasks one by one, so time this many and scale up
+SIZES = [(20, 40, 200), (100, 20, 1000), (100, 48, 2000), (50, 400, 500), (200, 200, 5000)]
+BASE = {"n": 50, "m": 50, "d": 2000, "rounds": 50}
+
+
+def fit_xgboost(X: Any, y: Any) -> None:
+    """Fit stumps to one task. With the default least leaf weight, splitting would stop early."""
+    options = {"objective": "binary:logistic", "max_depth": 1, "min_child_weight": 0, "nthread": 1}
+    xgboost.train(options, xgboost.QuantileDMatrix(X, y, nthread=1), ROUNDS)
+
+
+def fit_lightgbm(X: Any, y: Any) -> None:
+    """Fit stumps to one task, with the limits on leaf size lifted so that small tasks split."""
+    options = {"objective": "binary", "num_leaves": 2, "num_threads": 1, "verbose": -1}
+    small = {"min_data_in_leaf": 1, "min_data_in_bin": 1, "min_sum_hessian_in_leaf": 0}
+    lightgbm.train(options | small, lightgbm.Dataset(X, y), ROUNDS)
+
+
+def fit_sklearn(X: Any, y: Any) -> None:
+    """Fit AdaBoost on stumps to one task."""
+    AdaBoostClassifier(n_estimators=ROUNDS, random_state=0).fit(X, y)
+
+
+PEERS = {"XGBoost": fit_xgboost, "LightGBM": fit_lightgbm, "scikit-learn": fit_sklearn}
+
+
+def sample(n: int, m: int, d: int) -> tuple[Any, Any]:
+    """Draw signed majorities of five features."""
+    rng = np.random.default_rng(0)
+    return planted(n, d, 5, rng).sample(m, rng)
+
+
+def seconds(job: Callable[[], object], repeats: int = 3) -> float:
+    """Return the median time of a job."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        job()
+        times.append(time.perf_counter() - start)
+    return float(np.median(times))
+
+
+def peer_seconds(fit: Callable[[Any, Any], object], X: Any, y: Any) -> float:
+    """Return the time to fit every task, not counting conversion to the peer's input type."""
+    tasks = list(zip(X[:PEER_TASKS].astype(np.float32), y[:PEER_TASKS] > 0, strict=True))
+    return seconds(lambda: [fit(*task) for task in tasks]) * len(X) / len(tasks)
+
+
+def peak_bytes(X: Any, y: Any) -> float:
+    """Return the most memory that `boost` holds besides its input, per entry of X."""
+    tracemalloc.start()
+    boost(X, y, ROUNDS)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return float(peak / X.size)
+
+
+def main() -> None:
+    """Print the comparison, then the growth in each parameter."""
+    names = ["numpy", "lightgbm", "scikit-learn"]
+    print(f"Python {platform.python_version()}, xgboost {xgboost.__version__},", end=" ")
+    print(", ".join(f"{name} {version(name)}" for name in names), end="\n\n")
+    print(
+        "| n, m, d | `boost` | " + " | ".join(PEERS) + " | Bytes per entry |\n" + "|---" * 6 + "|"
+    )
+    for size in SIZES:
+        X, y = sample(*size)
+        ours = seconds(partial(boost, X, y, ROUNDS))
+        peers = [peer_seconds(fit, X, y) for fit in PEERS.values()]
+        cells = " | ".join(f"{peer:.3g} s ({peer / ours:.0f}×)" for peer in peers)
+        print(
+            f"| {str(size)[1:-1]} | {ours:.3g} s | {cells} | {peak_bytes(X, y):.1f} |", flush=True
+        )
+    print("\n| Multiplied | ×1 | ×2 | ×4 | ×8 | ×16 |\n" + "|---" * 6 + "|")
+    for name in BASE:
+        times = []
+        for factor in (1, 2, 4, 8, 16):
+            n, m, d, rounds = (BASE | {name: BASE[name] * factor}).values()
+            times.append(seconds(partial(boost, *sample(n, m, d), rounds)))
+        print(f"| {name} | " + " | ".join(f"{t * 1000:.0f} ms" for t in times) + " |")
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        main()

@@ -1,0 +1,76 @@
+"""Checks on arguments. Each raises a ValueError that says what to change."""
+
+from collections.abc import Iterable, Mapping
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+
+def whole(name: str, value: object, least: int = 0) -> int:
+    """Return ``value`` if it is an integer no smaller than ``least``."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise ValueError(f"{name} must be a whole number, {least} or more; got {value!r}.")
+    return int(value)
+
+
+def within(name: str, value: object, low: float, high: float, ends: str = "[]") -> float:
+    """Return ``value`` if it lies in the interval; ``ends`` holds its two brackets."""
+    if isinstance(value, Real) and not isinstance(value, bool):
+        number = float(value)
+        above = number >= low if ends[0] == "[" else number > low
+        below = number <= high if ends[1] == "]" else number < high
+        if above and below:
+            return number
+    raise ValueError(f"{name} must be a number in {ends[0]}{low}, {high}{ends[1]}; got {value!r}.")
+
+
+def numbers(name: str, values: ArrayLike, allow_inf: bool = False) -> NDArray[Any]:
+    """Return ``values`` as an array of real numbers with none missing."""
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"The rows of {name} differ in length; make them equal.") from None
+    if array.dtype.kind not in "biuf":
+        raise ValueError(
+            f"{name} must hold real numbers, but its type is {array.dtype}. "
+            "Encode any text as numbers, then convert with .astype(float)."
+        )
+    if np.ma.is_masked(values):
+        raise ValueError(f"{name} has masked entries. Fill in or drop them.")
+    if array.dtype.kind == "f" and array.size:
+        extremes = np.array([array.min(), array.max()])  # a NaN anywhere shows up in both
+        if np.isnan(extremes).any():
+            raise ValueError(f"{name} contains NaN. Fill in or drop the missing values.")
+        if np.isinf(extremes).any() and not allow_inf:
+            raise ValueError(f"{name} contains an infinity. Replace it with a finite number.")
+    return array
+
+
+def signs(name: str, array: NDArray[Any], otherwise: str = "") -> NDArray[np.int8]:
+    """Return a numeric array as int8 if every entry is -1 or +1."""
+    parts = np.array_split(array, 1 + array.size // 2**20)  # no large temporary array
+    if array.dtype.kind != "b" and all((np.abs(part) == 1).all() for part in parts):
+        return array.astype(np.int8, copy=False)
+    if ((array == 0) | (array == 1)).all():
+        raise ValueError(f"{name} must hold -1 and +1, not 0 and 1. Convert with 2 * {name} - 1.")
+    stray = array.flat[np.argmax((array != 1) & (array != -1))]
+    raise ValueError(f"{name} must hold only -1 and +1, but contains {stray}. {otherwise}".strip())
+
+
+def grid(parameters: Mapping[str, Iterable[Any]]) -> dict[str, list[Any]]:
+    """Return each parameter's values as a list that is not empty."""
+    axes = {}
+    for name, values in parameters.items():
+        axes[name] = list(values) if np.iterable(values) and not isinstance(values, str) else []
+        if not axes[name]:
+            raise ValueError(f"Give {name} a list of one or more values; got {values!r}.")
+    return axes
+
+
+def at_most(what: str, size: int, limit: int, remedy: str) -> None:
+    """Refuse a job that is too large to finish."""
+    if size > limit:
+        count = f"{size:,}" if size < 10**18 else "more than 10^18"
+        raise ValueError(f"Too large: {count} {what}, and the limit is {limit:,}. {remedy}")

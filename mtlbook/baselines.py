@@ -1,0 +1,46 @@
+"""What simultaneous boosting is compared with.
+
+Each baseline takes the arguments of `~mtlbook.boosting.boost` and returns a
+`~mtlbook.learners.Vote`, so only the way in which the tasks share their data differs.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mtlbook.boosting import FEATURES, LN2, boost
+from mtlbook.learners import Vote
+from mtlbook.tasks import PerTask, Sample, unstack
+
+
+def alone(X: PerTask, y: PerTask, rounds: int, **options: Any) -> Vote:
+    """Boost each task by itself, sharing nothing."""
+    sample = Sample.from_tasks(X, y)
+    tasks = zip(
+        *(unstack(part, sample.sizes) for part in (sample.rows, sample.labels)), strict=True
+    )
+    runs = [boost([rows], [labels], rounds, **options) for rows, labels in tasks]
+    voters = np.unique([run.features for run in runs])
+    steps = np.column_stack([run.coefficients[0, voters] for run in runs])
+    return Vote(runs[0].learners, runs[0].d, voters, steps)
+
+
+def pooled(X: PerTask, y: PerTask, rounds: int, **options: Any) -> Vote:
+    """Boost all the examples as one task, and give every task the same rule."""
+    sample = Sample.from_tasks(X, y)
+    run = boost(sample.rows[None], sample.labels[None], rounds, **options)
+    return Vote(run.learners, run.d, run.features, run.steps.repeat(len(sample.sizes), axis=1))
+
+
+def told(X: PerTask, y: PerTask, rounds: int, support: ArrayLike, *, max_step: float = LN2) -> Vote:
+    """Boost simultaneously on the features listed in ``support``, ignoring all others.
+
+    Given the true features, this shows what the error would be if finding them were free.
+    """
+    sample = Sample.from_tasks(X, y)
+    d, columns = sample.rows.shape[1], np.unique(support)
+    if columns.dtype.kind not in "iu" or not columns.size or columns[0] < 0 or columns[-1] >= d:
+        raise ValueError(f"support must list feature indices from 0 to {d - 1}; got {support!r}.")
+    run = boost(unstack(sample.rows[:, columns], sample.sizes), y, rounds, max_step=max_step)
+    return Vote(FEATURES, d, columns[run.features], run.steps)

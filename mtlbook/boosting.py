@@ -1,0 +1,139 @@
+"""Simultaneous boosting: Figure 1 of Bairaktari, Blanc, Tan, Ullman and Zakynthinou."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from mtlbook import _checks
+from mtlbook._search import Search
+from mtlbook._weights import Weights
+from mtlbook.learners import Features, Vote, WeakLearners
+from mtlbook.tasks import Floats, PerTask, Sample
+
+#: The smallest cap on a step under which the training bound still holds.
+LN2 = math.log(2)
+#: The most rounds in one run, and the most steps (rounds times tasks).
+MAX_ROUNDS, MAX_STEPS = 10**6, 10**8
+
+FEATURES = Features()
+
+
+@dataclass(frozen=True, eq=False)
+class BoostResult(Vote):
+    """A boosted vote and the record of its t rounds. Entry s - 1 of an array is round s."""
+
+    #: The chosen learner's edge on each task, shape (t, n).
+    edges: Floats
+    #: Its advantage Γ_s, shape (t,).
+    advantages: Floats
+    #: The logarithm of `losses`, which stays accurate after the loss has rounded to 0.
+    log_losses: Floats
+    #: The number of examples in all tasks together, which is the loss before round 1.
+    examples: int
+
+    @property
+    def losses(self) -> Floats:
+        """The exponential loss L_s after each round, summed over all examples; shape (t,)."""
+        return np.exp(self.log_losses)
+
+    @property
+    def loss_bounds(self) -> Floats:
+        """The proven ceiling on `losses` when ``max_step`` is ln 2 or more; shape (t,)."""
+        return self.examples * np.cumprod(1 - self.advantages / 2)
+
+    def after(self, rounds: int) -> Self:
+        """Return the run as it stood after its first ``rounds`` rounds."""
+        _checks.within("rounds", _checks.whole("rounds", rounds), 0, len(self.features))
+        record = ("features", "steps", "edges", "advantages", "log_losses")
+        return replace(self, **{name: getattr(self, name)[:rounds] for name in record})
+
+
+def boost(
+    X: PerTask,
+    y: PerTask,
+    rounds: int,
+    *,
+    max_step: float = LN2,
+    learners: WeakLearners = FEATURES,
+) -> BoostResult:
+    """Boost all tasks at once: one weak learner per round, one step per task.
+
+    With one task and ``max_step=np.inf`` this is AdaBoost. Every example starts with weight 1,
+    so a larger task has more say. Learners that tie go to the lowest index.
+
+    Parameters
+    ----------
+    X
+        The inputs, shape (n, m, d), or a list of arrays for tasks of unequal size.
+    y
+        The labels, ±1, shape (n, m), or a list of arrays.
+    rounds
+        The number of rounds, t.
+    max_step
+        The cap on the size of a step. With ``np.inf``, a task on which a chosen learner is
+        always right (or always wrong) takes an infinite step, follows that learner for good,
+        and takes steps of 0 from then on.
+    learners
+        The class of weak learners: `~mtlbook.learners.Features`, `~mtlbook.learners.Stumps`
+        or `~mtlbook.learners.Functions`.
+
+    Returns
+    -------
+    BoostResult
+    """
+    sample = _checked_sample(X, y, rounds, max_step, learners)
+    table = learners.table(sample.rows)  # h(x): a row per example, a column per learner
+    search = Search(sample, table)
+    weights = Weights(sample, log_w=np.zeros(len(table)))  # F_i = 0, so every w is 1
+    history = []
+    for _ in range(rounds):
+        # Choose: h* maximises Σ_i (W_i / L) g_i(h)²
+        best = search.best(weights.within_task, weights.task_shares)
+        agree = sample.labels * table[:, best]  # y h*(x)
+
+        # Step: α_i = ½ ln(weight right / weight wrong), then capped
+        ideal = weights.log_odds(agree > 0) / 2
+        steps = ideal.clip(-max_step, max_step)
+        edges = np.tanh(ideal)  # g_i(h*)
+        advantage = weights.task_shares @ edges**2  # Γ_s
+
+        # Reweight: F_i gains α_i h*, so w = exp(-y F_i(x)) gains a factor exp(-α_i y h*(x))
+        weights = weights.times_exp(-steps[sample.task] * agree)
+        history.append((best, steps, edges, advantage, weights.log_loss))
+    return _result(sample, learners, history)
+
+
+def _checked_sample(
+    X: PerTask, y: PerTask, rounds: int, max_step: float, learners: WeakLearners
+) -> Sample:
+    rounds = _checks.whole("rounds", rounds)
+    _checks.at_most("rounds", rounds, MAX_ROUNDS, "Use fewer rounds.")
+    _checks.within("max_step", max_step, 0, math.inf, "(]")
+    if isinstance(learners, type) or not hasattr(learners, "table"):
+        raise ValueError(
+            "learners must be Features(), Stumps.at_quantiles(X) or Functions([...]), "
+            f"from mtlbook.learners; got {learners!r}."
+        )
+    sample = Sample.from_tasks(X, y)
+    steps = rounds * len(sample.sizes)
+    _checks.at_most("steps (rounds times tasks)", steps, MAX_STEPS, "Use fewer rounds.")
+    return sample
+
+
+def _result(sample: Sample, learners: WeakLearners, history: list[Any]) -> BoostResult:
+    features, steps, edges, advantages, log_losses = (
+        np.array([entry[field] for entry in history]) for field in range(5)
+    )
+    shape = (len(history), len(sample.sizes))
+    return BoostResult(
+        learners=learners,
+        d=sample.rows.shape[1],
+        features=features.astype(np.intp),
+        steps=steps.reshape(shape),
+        edges=edges.reshape(shape),
+        advantages=advantages.clip(max=1),  # the shares can add up to a hair over 1
+        log_losses=log_losses,
+        examples=len(sample.rows),
+    )

@@ -1,0 +1,84 @@
+"""The ``mtlbook`` command: copy the chapters out, and open them in JupyterLab."""
+
+import argparse
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel carries the book inside the package. In a checkout it lies beside the package.
+_CONTENT = _PACKAGE / "content" if (_PACKAGE / "content").is_dir() else _PACKAGE.parent
+_REFERENCE_PAGES = ["notation.md", "glossary.md", "references.md", "departures.md"]
+
+
+def _files() -> Iterator[tuple[Path, str]]:
+    """Yield each file's place in a reader's folder and its text, with links to match."""
+    for chapter in sorted((_CONTENT / "notebooks").glob("*.ipynb")):
+        yield Path(chapter.name), chapter.read_text("utf-8").replace("](../book/", "](book/")
+    for name in _REFERENCE_PAGES:
+        text = (_CONTENT / "book" / name).read_text("utf-8")
+        yield Path("book", name), text.replace("](../notebooks/", "](../")
+
+
+def copy_chapters(folder: Path) -> tuple[int, int]:
+    """Write the chapters into ``folder``, and return how many files were copied and kept."""
+    if folder.resolve() in (_CONTENT, _CONTENT / "notebooks"):
+        raise ValueError(f"{folder} holds the book's own sources. Choose another folder.")
+    copied = kept = 0
+    for name, text in _files():
+        target = folder / name
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with target.open("x", encoding="utf-8") as file:
+                file.write(text)
+            copied += 1
+        except FileExistsError:
+            kept += 1
+        except OSError:  # a half-written file would pass for the reader's own next time
+            target.unlink(missing_ok=True)
+            raise
+    return copied, kept
+
+
+def _open_lab(folder: Path, options: list[str]) -> None:
+    from jupyterlab.labapp import LabApp  # slow to import, and `copy` does not need it
+
+    os.chdir(folder)
+    defaults = [
+        "--LabApp.default_url=/lab/tree/00_tour.ipynb",
+        f"--LabApp.app_settings_dir={_PACKAGE / 'lab_settings'}",
+    ]
+    if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in options:
+        defaults.append("--allow-root")  # as in a container; the server still wants its token
+    LabApp.launch_instance(argv=[*defaults, *options])
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    """Run the command."""
+    parser = argparse.ArgumentParser(prog="mtlbook", description="A book on multitask learning.")
+    commands = parser.add_subparsers(dest="command", required=True)
+    lab = commands.add_parser(
+        "lab",
+        help="copy the chapters, then open them in JupyterLab",
+        epilog="Other options, such as --no-browser or --name=value, go to JupyterLab.",
+    )
+    lab.add_argument("dir", nargs="?", default="my-mtlbook", help="default: %(default)s")
+    lab.add_argument("--port", type=int, help="the port that JupyterLab listens on")
+    lab.add_argument("--ip", help="the address that it listens on; default: localhost")
+    copy = commands.add_parser("copy", help="copy the chapters; files already there are kept")
+    copy.add_argument("dir", help="the folder to copy into")
+    args, options = parser.parse_known_args(argv)
+    if stray := [word for word in options if args.command == "copy" or not word.startswith("-")]:
+        parser.error(f"unrecognized arguments: {' '.join(stray)}")
+
+    folder = Path(args.dir).expanduser()
+    try:
+        copied, kept = copy_chapters(folder)
+    except (OSError, ValueError) as error:
+        sys.exit(f"mtlbook: cannot copy the chapters into {folder}: {error}")
+    print(f"{folder.resolve()}: copied {copied} files, kept {kept} already there.", flush=True)
+    if args.command == "lab":
+        address = {"port": args.port, "ip": args.ip}
+        options += [f"--{name}={value}" for name, value in address.items() if value is not None]
+        _open_lab(folder, options)

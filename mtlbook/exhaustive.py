@@ -1,0 +1,98 @@
+"""Learning signed majorities by trying every set of k features: few examples, much time."""
+
+import math
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mtlbook import _checks
+from mtlbook.cube import corners
+from mtlbook.learners import Features
+from mtlbook.tasks import Floats, Indices, PerTask, Sample, Seed, Signs, unstack
+
+#: The most signed majorities, C(d, k) 2^k, that will be tried.
+MAX_RULES = 2 * 10**7
+#: The most weights, rules times features, that `all_majorities` will list.
+MAX_LISTED = 10**8
+
+
+def all_majorities(d: int, k: int) -> NDArray[np.float32]:
+    """Return the weights of every signed majority of k out of d features, one rule per row."""
+    supports, choices = _all_supports(_checks.whole("d", d, least=1), k), corners(k)
+    _checks.at_most("weights", len(supports) * len(choices) * d, MAX_LISTED, "Use a smaller d.")
+    rules = np.zeros((len(supports), len(choices), d), dtype=np.float32)
+    np.put_along_axis(rules, supports[:, None], choices, axis=2)
+    return rules.reshape(-1, d)
+
+
+def consistent_supports(X: PerTask, y: PerTask, k: int) -> Indices:
+    """Return every set of k features on which each task has a majority with no mistake.
+
+    Parameters
+    ----------
+    X, y
+        A multitask sample with ±1 features.
+    k
+        An odd number of features. Each task may give each of them either sign.
+
+    Returns
+    -------
+    ndarray, shape (sets, k)
+    """
+    tasks = _agreements(X, y)
+    supports = _all_supports(tasks[0].shape[1], k)
+    for agreements in tasks:  # each task strikes out the sets that it cannot use
+        supports, _ = _survivors(agreements, supports)
+    return supports
+
+
+def fit_majorities(X: PerTask, y: PerTask, k: int, rng: Seed) -> Floats:
+    """Pick a consistent set of k features at random, then consistent signs for each task.
+
+    Parameters
+    ----------
+    X, y, k
+        As for `consistent_supports`.
+    rng
+        A NumPy generator or a seed.
+
+    Returns
+    -------
+    ndarray, shape (n, d)
+        Weights, each -1, 0 or +1: task i predicts sign(theta[i] · x).
+    """
+    rng, supports = np.random.default_rng(rng), consistent_supports(X, y, k)
+    if len(supports) == 0:
+        raise ValueError(f"No {k} features fit every task. Try another k, or boost noisy data.")
+    support, tasks = rng.choice(supports), _agreements(X, y)
+    theta = np.zeros((len(tasks), tasks[0].shape[1]))
+    for i, agreements in enumerate(tasks):
+        _, fits = _survivors(agreements, support[None])
+        theta[i, support] = rng.choice(corners(k)[fits[0]])
+    return theta
+
+
+def _agreements(X: PerTask, y: PerTask) -> list[Signs]:
+    """Return y · x for each example, task by task."""
+    sample = Sample.from_tasks(X, y)
+    return list(unstack(Features().table(sample.rows) * sample.labels[:, None], sample.sizes))
+
+
+def _all_supports(d: int, k: int) -> Indices:
+    k = _checks.whole("k", k, least=1)
+    if k % 2 == 0 or k > d:
+        raise ValueError(f"k must be odd, so that no vote is tied, and at most d = {d}; got {k}.")
+    _checks.at_most("majorities to try", math.comb(d, k) * 2**k, MAX_RULES, "Use boost instead.")
+    return np.fromiter(combinations(range(d), k), dtype=np.dtype((np.intp, (k,))))
+
+
+def _survivors(agreements: Signs, supports: Indices) -> tuple[Indices, NDArray[np.bool_]]:
+    """Return the supports that fit one task, and for each the choices of sign that do."""
+    choices = corners(supports.shape[1]).T.astype(np.float32)
+    fits = np.ones((len(supports), choices.shape[1]), dtype=bool)
+    for row in agreements.astype(np.float32):
+        fits &= row[supports] @ choices > 0
+        alive = fits.any(axis=1)
+        supports, fits = supports[alive], fits[alive]
+    return supports, fits

@@ -1,0 +1,180 @@
+"""Finite classes of weak learners, and weighted votes among them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from mtlbook import _checks
+from mtlbook.cube import sign, weighted_sums
+from mtlbook.tasks import Floats, Indices, PerTask, Signs, stack, unstack
+
+#: The most entries, examples times learners, in a table built by `Stumps` or `Functions`.
+MAX_TABLE = 2 * 10**9
+
+Which: TypeAlias = Indices | slice
+ALL = slice(None)
+
+
+class WeakLearners(Protocol):
+    """A finite, numbered class of rules that map an input to -1 or +1."""
+
+    def count(self, d: int) -> int:
+        """Return the number of learners, for inputs with d features."""
+
+    def table(self, rows: NDArray[Any], which: Which = ALL) -> Signs:
+        """Return the learners' answers: one row per input, one column per learner."""
+
+
+@dataclass(frozen=True)
+class Features:
+    """Learner j answers with feature j, which must be -1 or +1."""
+
+    def count(self, d: int) -> int:
+        """Return the number of learners."""
+        return d
+
+    def table(self, rows: NDArray[Any], which: Which = ALL) -> Signs:
+        """Return the learners' answers: one row per input, one column per learner."""
+        fix = "For real features, pass learners=Stumps.at_quantiles(X) to boost."
+        return _checks.signs("X", rows, fix)[:, which]
+
+
+@dataclass(frozen=True, eq=False)
+class Stumps:
+    """Learner h answers +1 where ``x[columns[h]] > thresholds[h]``, and -1 elsewhere."""
+
+    #: The feature that each learner reads.
+    columns: Indices
+    #: The value that it compares the feature with.
+    thresholds: Floats
+
+    @classmethod
+    def at_quantiles(cls, X: PerTask, per_feature: int | None = 16) -> Self:
+        """Place thresholds between the values seen in ``X``, over all tasks together.
+
+        Learner 0 always answers +1, which gives each task an intercept.
+
+        Parameters
+        ----------
+        X
+            Real inputs, shape (n, m, d), or a list of arrays.
+        per_feature
+            The most thresholds on one feature, spread so that about as many examples fall
+            between each pair. None places one in every gap between values.
+        """
+        rows, _ = stack("X", X, ndim=2)
+        most = len(rows) if per_feature is None else _checks.whole("per_feature", per_feature, 1)
+        cuts = [_cuts(column, most) for column in rows.T]
+        columns = np.repeat(np.arange(len(cuts)), [len(cut) for cut in cuts])
+        return cls(np.append(0, columns), np.concatenate([[-np.inf], *cuts]))
+
+    def count(self, d: int) -> int:
+        """Return the number of learners."""
+        return len(self.columns)
+
+    def table(self, rows: NDArray[Any], which: Which = ALL) -> Signs:
+        """Return the learners' answers: one row per input, one column per learner."""
+        columns, thresholds = np.asarray(self.columns)[which], np.asarray(self.thresholds)[which]
+        if columns.max(initial=0) >= rows.shape[1]:
+            raise ValueError(
+                f"These stumps read feature {columns.max()}, but X has only {rows.shape[1]} "
+                "features. Build them from inputs with the same columns."
+            )
+        table = _new_table(len(rows), len(columns))
+        for start in range(0, len(rows), 256):  # in batches, to keep the real-valued copy small
+            batch = slice(start, start + 256)
+            table[batch] = 2 * (rows[batch].take(columns, axis=1) > thresholds).view(np.int8) - 1
+        return table
+
+
+def _cuts(column: NDArray[Any], most: int) -> Floats:
+    """Return up to ``most`` thresholds, each midway between two neighbouring values."""
+    values, counts = np.unique(column.astype(float), return_counts=True)
+    gaps = np.arange(len(values) - 1)
+    if len(gaps) > most:
+        targets = np.linspace(0, len(column), most + 2)[1:-1]
+        gaps = np.unique(np.searchsorted(np.cumsum(counts), targets).clip(max=gaps[-1]))
+    low, high = values[gaps], values[gaps + 1]
+    middle = low / 2 + high / 2
+    return np.where(middle < high, middle, low)  # neighbouring floats have no middle
+
+
+@dataclass(frozen=True, eq=False)
+class Functions:
+    """Any finite class: learner h is ``rules[h]``."""
+
+    #: Each maps an array of inputs, one per row, to one answer of -1 or +1 for each.
+    rules: Sequence[Callable[[NDArray[Any]], ArrayLike]]
+
+    def count(self, d: int) -> int:
+        """Return the number of learners."""
+        return len(self.rules)
+
+    def table(self, rows: NDArray[Any], which: Which = ALL) -> Signs:
+        """Return the learners' answers: one row per input, one column per learner."""
+        if len(self.rules) == 0:
+            raise ValueError("Functions was given no rules. Pass at least one.")
+        chosen = np.arange(len(self.rules))[which]
+        table = _new_table(len(rows), len(chosen))
+        for column, h in zip(table.T, chosen, strict=True):
+            name = f"rules[{h}](rows)"
+            answers = _checks.numbers(name, self.rules[h](rows))
+            if answers.shape != column.shape:
+                raise ValueError(
+                    f"{name} must give one answer per row, shape {column.shape}, but gave "
+                    f"{answers.shape}. Feature j of all the inputs is rows[:, j]."
+                )
+            column[:] = _checks.signs(name, answers, "Pass it through mtlbook.cube.sign.")
+        return table
+
+
+def _new_table(examples: int, learners: int) -> Signs:
+    what = "table entries (examples times weak learners)"
+    _checks.at_most(what, examples * learners, MAX_TABLE, "Use fewer thresholds or rules.")
+    return np.empty((examples, learners), dtype=np.int8)
+
+
+@dataclass(frozen=True, eq=False)
+class Vote:
+    """For each task, a weighted vote of the same weak learners."""
+
+    #: The class that the voters come from.
+    learners: WeakLearners
+    #: The number of features in an input.
+    d: int
+    #: The index of each voter in its class, shape (t,). A learner may appear more than once.
+    features: Indices
+    #: The weight that each task gives each voter, shape (t, n).
+    steps: Floats
+
+    @property
+    def coefficients(self) -> Floats:
+        """Each task's total weight on each learner, shape (n, learners)."""
+        return self._totals(self.features, self.learners.count(self.d))
+
+    def _totals(self, slots: Indices, count: int) -> Floats:
+        totals = np.zeros((count, self.steps.shape[1]))
+        np.add.at(totals, slots, self.steps)
+        return totals.T
+
+    def scores(self, X: PerTask) -> NDArray[Any] | list[NDArray[Any]]:
+        """Return each task's vote on its own inputs: shape (n, m), or a list if sizes differ."""
+        rows, sizes = stack("X", X, ndim=2)
+        expected, given = (self.steps.shape[1], self.d), (len(sizes), rows.shape[1])
+        if given != expected:
+            raise ValueError(
+                f"The model was fitted with (tasks, features) = {expected}, but X has {given}. "
+                "Pass the same tasks and columns, in the same order."
+            )
+        voters, slots = np.unique(self.features, return_inverse=True)
+        tables = unstack(self.learners.table(rows, voters), sizes)
+        sums = map(weighted_sums, tables, self._totals(slots, len(voters)))
+        return unstack(np.concatenate(list(sums)), sizes)
+
+    def predict(self, X: PerTask) -> NDArray[Any] | list[NDArray[Any]]:
+        """Return the sign of `scores`, with sign(0) = +1."""
+        scores = self.scores(X)
+        return [sign(task) for task in scores] if isinstance(scores, list) else sign(scores)

@@ -1,0 +1,152 @@
+"""Multitask samples and their errors.
+
+With n tasks, m examples each and d features, ``X`` has shape (n, m, d) and ``y`` has shape
+(n, m). Tasks of unequal size are given as lists, with one array per task.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from mtlbook import _checks
+
+Floats: TypeAlias = NDArray[np.float64]
+Indices: TypeAlias = NDArray[np.intp]
+Signs: TypeAlias = NDArray[np.int8]
+PerTask: TypeAlias = NDArray[Any] | Sequence[ArrayLike]
+Seed: TypeAlias = np.random.Generator | int
+
+_LABEL_FIX = "Map one class to -1 and the other to +1."
+
+
+def stack(name: str, tasks: PerTask, ndim: int) -> tuple[NDArray[Any], Indices]:
+    """Check one array per task and stack them, task after task.
+
+    Parameters
+    ----------
+    name
+        What to call the argument in an error message.
+    tasks
+        An array with one entry per task, or a list of arrays.
+    ndim
+        The dimensions of one task's array: 2 for inputs, 1 for labels.
+
+    Returns
+    -------
+    stacked : ndarray
+        One entry per example.
+    sizes : ndarray
+        The number of examples in each task.
+    """
+    shape = "(tasks, examples, features)" if ndim == 2 else "(tasks, examples)"
+    wrong_shape = ValueError(
+        f"{name} must have shape {shape}, or be a list with one array per task. "
+        f"For a single task, pass [{name}]."
+    )
+    is_array = isinstance(tasks, np.ndarray) and tasks.ndim > 0
+    if not (is_array or isinstance(tasks, list | tuple)):
+        raise wrong_shape
+    if len(tasks) == 0:
+        raise ValueError(f"{name} holds no task. Pass at least one.")
+    parts = [_checks.numbers(f"{name}[{i}]", task) for i, task in enumerate(tasks)]
+    for i, part in enumerate(parts):
+        if part.ndim > 0 and len(part) == 0:
+            raise ValueError(f"Task {i} of {name} is empty. Drop it or give it an example.")
+        if part.ndim != ndim:
+            raise wrong_shape
+        if part.size == 0:
+            raise ValueError(f"Task {i} of {name} has no features. Give it at least one.")
+        if part.shape[1:] != parts[0].shape[1:]:
+            raise ValueError(
+                f"Task {i} of {name} has {part.shape[1]} features but task 0 has "
+                f"{parts[0].shape[1]}. Give every task the same columns."
+            )
+    sizes = np.array([len(part) for part in parts])
+    if isinstance(tasks, np.ndarray) and tasks.dtype != object:
+        return np.asarray(tasks).reshape(-1, *tasks.shape[2:]), sizes  # usually no copy
+    return np.concatenate(parts), sizes
+
+
+def unstack(values: NDArray[Any], sizes: Indices) -> NDArray[Any] | list[NDArray[Any]]:
+    """Undo `stack`: one array if the tasks are equal in size, and otherwise a list."""
+    if (sizes == sizes[0]).all():
+        return values.reshape(len(sizes), -1, *values.shape[1:])
+    return np.split(values, np.cumsum(sizes)[:-1])
+
+
+def _labels_for(name: str, sizes: Indices, y: PerTask) -> Signs:
+    """Stack the labels, checking that there is one for each example of ``name``."""
+    labels, counts = stack("y", y, ndim=1)
+    if len(counts) != len(sizes):
+        raise ValueError(
+            f"{name} has {len(sizes)} tasks but y has {len(counts)}. Give both the same tasks."
+        )
+    for i in np.flatnonzero(sizes != counts):
+        raise ValueError(
+            f"Task {i} has {sizes[i]} examples in {name} but {counts[i]} labels in y. "
+            "Give each example one label."
+        )
+    return _checks.signs("y", labels, _LABEL_FIX)
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """The labelled examples of all tasks, stacked task after task."""
+
+    #: The inputs, shape (examples, d).
+    rows: NDArray[Any]
+    #: The labels, shape (examples,).
+    labels: Signs
+    #: The number of examples in each task, shape (n,).
+    sizes: Indices
+
+    @classmethod
+    def from_tasks(cls, X: PerTask, y: PerTask) -> Self:
+        """Check ``X`` and ``y`` and stack them."""
+        rows, sizes = stack("X", X, ndim=2)
+        return cls(rows, _labels_for("X", sizes, y), sizes)
+
+    @cached_property
+    def starts(self) -> Indices:
+        """The first row of each task."""
+        return np.cumsum(self.sizes) - self.sizes
+
+    @cached_property
+    def task(self) -> Indices:
+        """The task that each row belongs to."""
+        return np.repeat(np.arange(len(self.sizes)), self.sizes)
+
+
+def task_errors(predictions: PerTask, y: PerTask) -> Floats:
+    """Return the fraction of each task's examples that are predicted wrongly.
+
+    On the sample that was learned from, this is the training error. On a fresh sample it
+    estimates the population error.
+
+    Parameters
+    ----------
+    predictions, y
+        Predicted and true labels, ±1, each of shape (n, m) or a list of arrays.
+
+    Returns
+    -------
+    ndarray, shape (n,)
+    """
+    guesses, sizes = stack("predictions", predictions, ndim=1)
+    guesses = _checks.signs("predictions", guesses, "Pass scores through mtlbook.cube.sign.")
+    mistakes = guesses != _labels_for("predictions", sizes, y)
+    return np.array([task.mean() for task in unstack(mistakes, sizes)])
+
+
+def average_error(predictions: PerTask, y: PerTask) -> float:
+    """Return the mean of `task_errors`: every task counts the same, whatever its size."""
+    return float(task_errors(predictions, y).mean())
+
+
+def worst_error(predictions: PerTask, y: PerTask) -> float:
+    """Return the largest of `task_errors`."""
+    return float(task_errors(predictions, y).max())

@@ -1,0 +1,97 @@
+"""The cases behind each coding exercise: pairs of arguments and an answer worked by hand."""
+
+from math import log, sqrt
+from typing import Any
+
+import numpy as np
+from numpy import array
+
+from mtlbook.datasets import running_example
+
+_X, _Y = (part.astype(int) for part in running_example())
+_CUBE = array([[1, 1, -1, 1], [-1, 1, 1, -1], [1, -1, -1, -1]])
+_ONES = np.ones((2, 5))
+_ROUND_TWO = array([[2, 0.5, 0.5, 0.5, 0.5], [2, 0.5, 0.5, 0.5, 0.5]])
+
+CASES: dict[str, list[tuple[tuple[Any, ...], Any]]] = {
+    "1.3": [  # perfect_features(X, y)
+        ((_CUBE, array([1, 1, -1])), [1]),
+        ((_CUBE, array([1, -1, 1])), [0, 2]),
+        ((_CUBE, array([-1, 1, 1])), [3]),
+        ((_X[0], _Y[0]), []),
+        ((_CUBE[:1], array([-1])), [0, 1, 2, 3]),
+    ],
+    "1.4": [  # upper_tail(m, p, count)
+        ((3, 0.5, 2), 1 / 2),
+        ((4, 0.5, 3), 5 / 16),
+        ((2, 0.1, 1), 0.19),
+        ((5, 0.3, 0), 1.0),
+        ((10, 0.2, 10), 0.2**10),
+        ((5, 0.3, 6), 0.0),
+    ],
+    "1.5": [  # examples_to_expose(d, delta)
+        ((1, 0.3), 3),
+        ((2, 0.45), 3),
+        ((2, 0.4), 4),
+        ((1000, 0.5), 12),
+        ((1000, 0.05), 16),
+        ((10**6, 0.01), 28),
+    ],
+    "2.3": [  # average_and_worst(predictions, y)
+        (([array([1, 1]), array([1, -1])], [array([1, 1]), array([1, 1])]), (0.25, 0.5)),
+        (([array([1]), array([1, 1, 1, -1])], [array([-1]), array([1, 1, 1, -1])]), (0.5, 1.0)),
+        (([array([-1, -1, 1, 1, 1])], [array([-1, 1, 1, 1, -1])]), (0.4, 0.4)),
+    ],
+    "2.4": [  # common_features(X, y)
+        ((array([_CUBE, _CUBE]), array([[1, 1, -1], [-1, -1, 1]])), [1]),
+        ((array([_CUBE, _CUBE]), array([[1, 1, -1], [1, -1, 1]])), []),
+        ((array([_CUBE, _CUBE[:, ::-1]]), array([[1, -1, 1], [1, -1, -1]])), [0]),
+        ((array([_CUBE]), array([[-1, 1, -1]])), [0, 2]),
+    ],
+    "2.5": [  # pooling_floor(labels, mass)
+        ((array([[1, -1], [-1, 1]]), array([0.5, 0.5])), 0.5),
+        ((array([[1, -1], [1, -1]]), array([0.5, 0.5])), 0.0),
+        ((array([[1, 1], [1, -1]]), array([0.8, 0.2])), 0.1),
+        ((array([[1, 1, -1], [1, -1, -1], [1, -1, 1]]), array([0.4, 0.3, 0.3])), 0.2),
+    ],
+    "3.3": [  # margin_by_corners(theta)
+        ((array([1, 1, 1]),), 1 / sqrt(3)),
+        ((array([1, 1]),), 0.0),
+        ((array([3, 0, -1, 1]),), 1 / sqrt(11)),
+        ((array([-5]),), 1.0),
+        ((array([1.5, 1, 1, 0.5, 0.5]),), 1 / sqrt(19)),
+    ],
+    "3.4": [  # next_distribution(p, agree)
+        ((np.full(5, 0.2), array([-1, 1, 1, 1, 1])), [1 / 2, 1 / 8, 1 / 8, 1 / 8, 1 / 8]),
+        ((array([0.5, 0.3, 0.2]), array([1, 1, -1])), [5 / 16, 3 / 16, 1 / 2]),
+        ((array([0.1, 0.3, 0.6]), array([1, -1, -1])), [1 / 2, 1 / 6, 1 / 3]),
+        ((array([0.25, 0.25, 0.5]), array([1, 1, -1])), [1 / 4, 1 / 4, 1 / 2]),
+    ],
+    "3.5": [  # best_stump_edge(x, y, p)
+        ((array([1.0, 2, 3, 4]), array([-1, -1, 1, 1]), np.full(4, 0.25)), 1.0),
+        ((array([3.0, 1, 4, 2]), array([-1, 1, -1, 1]), np.full(4, 0.25)), 1.0),
+        ((array([1.0, 2, 3]), array([1, -1, 1]), array([0.5, 0.3, 0.2])), 0.6),
+        ((array([1.0, 2, 3]), array([1, -1, 1]), array([0.45, 0.1, 0.45])), 0.8),
+        ((array([1.0, 1, 2, 2]), array([-1, 1, 1, 1]), np.full(4, 0.25)), 0.5),
+    ],
+    "4.3": [  # advantages(X, y, w)
+        ((_X, _Y, _ONES), [9 / 25, 1 / 5, 1 / 25]),
+        ((_X, _Y, _ROUND_TWO), [0, 13 / 32, 1 / 4]),
+        ((_X, _Y, _ONES * [[3], [1]]), [9 / 25, 3 / 25, 1 / 25]),
+        ((_X[:1], _Y[:1], _ONES[:1]), [9 / 25, 1 / 25, 1 / 25]),
+    ],
+    "4.4": [  # capped_steps(edges, cap)
+        ((array([0.6, -0.6]), 1.0), [log(2), -log(2)]),
+        ((array([0.5, 0.75, 0.0]), log(2)), [log(3) / 2, log(2), 0]),
+        ((array([-0.8, 0.8]), 1.0), [-1, 1]),
+        ((array([1.0, -1.0]), 2.0), [2, -2]),
+    ],
+    "4.5": [  # final_loss(X, y, rounds, cap)
+        ((_X, _Y, 0, 10.0), 10.0),
+        ((_X, _Y, 1, 10.0), 8.0),
+        ((_X, _Y, 2, 10.0), 2 * sqrt(3) + sqrt(7)),
+        ((_X, _Y, 2, log(2)), 2 * sqrt(3) + 2.75),
+        ((_X[:1], _Y[:1], 3, 10.0), 2 * sqrt(15) / 3),
+        ((array([_CUBE]), array([[1, 1, -1]]), 3, log(2)), 3 / 8),
+    ],
+}

@@ -1,0 +1,129 @@
+"""Figures with sliders: live in Jupyter, and drawn in advance for the site."""
+
+import inspect
+import math
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from html import escape
+from itertools import product
+from numbers import Integral, Real
+from typing import Any
+
+import ipywidgets
+import matplotlib.pyplot as plt
+from matplotlib.figure import Figure
+from PIL import Image
+
+from mtlbook import _checks
+from mtlbook.teaching import figures
+
+#: The most settings of an explorer on the site, where each is a stored picture.
+MAX_FRAMES = 200
+
+Position = tuple[int, ...]  # how far along each slider is
+
+
+def explore(draw: Callable[..., Figure], /, **grid: Iterable[Any]) -> None:
+    """Show ``draw(**setting)`` with one slider for each keyword.
+
+    Parameters
+    ----------
+    draw
+        Returns a Matplotlib figure, the same one each time for the same setting. Its docstring
+        describes the figure for readers who cannot see it, and its default arguments say where
+        the sliders start.
+    **grid
+        The values of each slider, such as ``m=[5, 10, 20, 40]``.
+    """
+    explorer = Explorer(draw, _checks.grid(grid))
+    still = explorer.frame(explorer.start)
+    if figures.for_site():
+        richer: dict[str, Any] = {"text/html": explorer.html()}
+    else:
+        view = {"version_major": 2, "version_minor": 0, "model_id": explorer.widget().model_id}
+        richer = {"application/vnd.jupyter.widget-view+json": view}
+    figures.publish(still, explorer.alt, richer)
+
+
+class Explorer:
+    """One drawing function and its grid, as a widget or as HTML."""
+
+    def __init__(self, draw: Callable[..., Figure], grid: dict[str, list[Any]]) -> None:
+        self._draw, self._grid = draw, grid
+        self._labels = {name: [_label(value) for value in grid[name]] for name in grid}
+        self.alt = " ".join((inspect.getdoc(draw) or "A figure with sliders.").split())
+        self.frame = lru_cache(maxsize=32)(self._frame)
+        try:
+            defaults = inspect.signature(draw).bind_partial()
+            inspect.signature(draw).bind(**grid)
+        except TypeError as error:
+            raise ValueError(f"Give one slider for each argument of draw: {error}.") from None
+        defaults.apply_defaults()
+        self.start = tuple(
+            values.index(defaults.arguments[name]) if defaults.arguments.get(name) in values else 0
+            for name, values in grid.items()
+        )
+
+    def _frame(self, position: Position) -> Image.Image:
+        setting = {name: self._grid[name][i] for name, i in zip(self._grid, position, strict=True)}
+        before = set(plt.get_fignums())
+        try:
+            return figures.render(self._draw(**setting))
+        finally:  # a draw that fails halfway must not leave its figure for the next cell
+            for number in set(plt.get_fignums()) - before:
+                plt.close(number)
+
+    def widget(self) -> Any:
+        """Return sliders above an image that the kernel redraws."""
+        sliders = [
+            ipywidgets.SelectionSlider(
+                options=[(label, i) for i, label in enumerate(labels)],
+                value=start,
+                description=name,
+                continuous_update=False,  # redraws would queue up behind a quick drag
+                style={"description_width": "initial"},
+                layout={"width": "min(30em, 95%)"},
+            )
+            for (name, labels), start in zip(self._labels.items(), self.start, strict=True)
+        ]
+        width = figures.screen_width(self.frame(self.start))
+        picture = ipywidgets.Image(tooltip=self.alt, layout={"width": f"min({width}px, 95%)"})
+        box = ipywidgets.VBox([*sliders, picture])
+
+        def redraw(_change: object = None) -> None:
+            try:
+                image = self.frame(tuple(slider.value for slider in sliders))
+            except Exception as error:  # Jupyter would hide it and leave the old picture up
+                box.children = [*sliders, ipywidgets.Label(f"{type(error).__name__}: {error}")]
+                raise
+            picture.value = figures.encode(image, "png", compress_level=1)
+            box.children = [*sliders, picture]
+
+        redraw()
+        for slider in sliders:
+            slider.observe(redraw, names="value")
+        return box
+
+    def html(self) -> str:
+        """Return sliders above every frame, all hidden but one; the site's script swaps them."""
+        sizes = [len(values) for values in self._grid.values()]
+        _checks.at_most("frames", math.prod(sizes), MAX_FRAMES, "Use fewer slider values.")
+        parts = []
+        for (name, labels), start in zip(self._labels.items(), self.start, strict=True):
+            stops = "".join(f"<span>{escape(label)}</span>" for label in labels)
+            parts.append(
+                f'<label><code>{escape(name)}</code><input type="range" autocomplete="off" '
+                f'aria-label="{escape(name)}" min="0" max="{len(labels) - 1}" value="{start}">'
+                f"<output>{escape(labels[start])}</output><template>{stops}</template></label>"
+            )
+        for position in product(*map(range, sizes)):
+            key = f'data-position="{",".join(map(str, position))}"'
+            hidden = "" if position == self.start else " hidden"
+            parts.append(figures.image_tag(self.frame(position), self.alt, key + hidden))
+        return f'<div class="mtl-explorer">{"".join(parts)}</div>'
+
+
+def _label(value: object) -> str:
+    if isinstance(value, Real) and not isinstance(value, Integral):
+        return f"{float(value):.4g}"
+    return str(value)
