@@ -74,7 +74,7 @@ def stack(name: str, tasks: PerTask, ndim: int) -> tuple[NDArray[Any], Indices]:
 def unstack(values: NDArray[Any], sizes: Indices) -> NDArray[Any] | list[NDArray[Any]]:
     """Undo `stack`: one array if the tasks are equal in size, and otherwise a list."""
     if (sizes == sizes[0]).all():
-        return values.reshape(len(sizes), -1, *values.shape[1:])
+        return values.reshape(len(sizes), sizes[0], *values.shape[1:])
     return np.split(values, np.cumsum(sizes)[:-1])
 
 
