@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 
 from mtlbook import _checks
 from mtlbook.cube import corners
-from mtlbook.learners import Features
-from mtlbook.tasks import Floats, Indices, PerTask, Sample, Seed, Signs, unstack
+from mtlbook.tasks import Floats, Indices, PerTask, Sample, Seed, unstack
 
 #: The most signed majorities, C(d, k) 2^k, that will be tried.
 MAX_RULES = 2 * 10**7
@@ -40,10 +39,15 @@ def consistent_supports(X: PerTask, y: PerTask, k: int) -> Indices:
     -------
     ndarray, shape (sets, k)
     """
-    tasks = _agreements(X, y)
-    supports = _all_supports(tasks[0].shape[1], k)
-    for agreements in tasks:  # each task strikes out the sets that it cannot use
-        supports, _ = _survivors(agreements, supports)
+    tasks = _agreements(X, y)  # y · x for each example of each task
+    supports = _all_supports(tasks[0].shape[1], k)  # every set of k features, one per row
+    choices = corners(k).astype(np.float32)  # every choice of k signs, one per row
+    for task in tasks:
+        fits = np.ones((len(supports), len(choices)), dtype=bool)
+        for example in task:
+            fits &= example[supports] @ choices.T > 0  # is y (θ · x) positive?
+            alive = fits.any(axis=1)  # a set survives while some choice of signs does
+            supports, fits = supports[alive], fits[alive]
     return supports
 
 
@@ -67,16 +71,17 @@ def fit_majorities(X: PerTask, y: PerTask, k: int, rng: Seed) -> Floats:
         raise ValueError(f"No {k} features fit every task. Try another k, or boost noisy data.")
     support, tasks = rng.choice(supports), _agreements(X, y)
     theta = np.zeros((len(tasks), tasks[0].shape[1]))
-    for i, agreements in enumerate(tasks):
-        _, fits = _survivors(agreements, support[None])
-        theta[i, support] = rng.choice(corners(k)[fits[0]])
+    choices = corners(k).astype(np.float32)
+    for i, task in enumerate(tasks):
+        theta[i, support] = rng.choice(choices[(task[:, support] @ choices.T > 0).all(axis=0)])
     return theta
 
 
-def _agreements(X: PerTask, y: PerTask) -> list[Signs]:
+def _agreements(X: PerTask, y: PerTask) -> list[NDArray[np.float32]]:
     """Return y · x for each example, task by task."""
     sample = Sample.from_tasks(X, y)
-    return list(unstack(Features().table(sample.rows) * sample.labels[:, None], sample.sizes))
+    products = _checks.signs("X", sample.rows) * sample.labels[:, None]
+    return list(unstack(products.astype(np.float32), sample.sizes))
 
 
 def _all_supports(d: int, k: int) -> Indices:
@@ -85,14 +90,3 @@ def _all_supports(d: int, k: int) -> Indices:
         raise ValueError(f"k must be odd, so that no vote is tied, and at most d = {d}; got {k}.")
     _checks.at_most("majorities to try", math.comb(d, k) * 2**k, MAX_RULES, "Use boost instead.")
     return np.fromiter(combinations(range(d), k), dtype=np.dtype((np.intp, (k,))))
-
-
-def _survivors(agreements: Signs, supports: Indices) -> tuple[Indices, NDArray[np.bool_]]:
-    """Return the supports that fit one task, and for each the choices of sign that do."""
-    choices = corners(supports.shape[1]).T.astype(np.float32)
-    fits = np.ones((len(supports), choices.shape[1]), dtype=bool)
-    for row in agreements.astype(np.float32):
-        fits &= row[supports] @ choices > 0
-        alive = fits.any(axis=1)
-        supports, fits = supports[alive], fits[alive]
-    return supports, fits

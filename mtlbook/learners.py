@@ -51,6 +51,14 @@ class Stumps:
     #: The value that it compares the feature with.
     thresholds: Floats
 
+    def __post_init__(self) -> None:
+        """Check the two arrays."""
+        columns = _checks.numbers("columns", self.columns)
+        thresholds = _checks.numbers("thresholds", self.thresholds, allow_inf=True)
+        if columns.ndim != 1 or columns.shape != thresholds.shape or not columns.size:
+            raise ValueError("columns and thresholds must be lists of the same length, 1 or more.")
+        _checks.whole("Each of columns", columns.min())
+
     @classmethod
     def at_quantiles(cls, X: PerTask, per_feature: int | None = 16) -> Self:
         """Place thresholds between the values seen in ``X``, over all tasks together.

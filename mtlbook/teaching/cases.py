@@ -1,4 +1,4 @@
-"""The cases behind each coding exercise: pairs of arguments and an answer worked by hand."""
+"""Each coding exercise's cases: pairs of arguments and an answer found without the package."""
 
 from math import log, sqrt
 from typing import Any
@@ -10,6 +10,15 @@ from mtlbook.datasets import running_example
 
 _X, _Y = (part.astype(int) for part in running_example())
 _CUBE = array([[1, 1, -1, 1], [-1, 1, 1, -1], [1, -1, -1, -1]])
+_LONG = np.ones((200, 3), dtype=np.int8)  # long enough for a sum to overflow
+_LONG[0, 0], _LONG[:, 2] = -1, -1
+_UNEVEN = array(  # a choice that drops the shares or the square goes astray on these
+    [
+        [[1, -1, 1], [-1, 1, -1], [1, 1, 1], [-1, 1, -1]],
+        [[1, -1, 1], [-1, 1, -1], [1, 1, 1], [-1, 1, 1]],
+        [[1, -1, 1], [1, -1, -1], [1, -1, 1], [1, 1, 1]],
+    ]
+)
 _ONES = np.ones((2, 5))
 _ROUND_TWO = array([[2, 0.5, 0.5, 0.5, 0.5], [2, 0.5, 0.5, 0.5, 0.5]])
 
@@ -20,6 +29,7 @@ CASES: dict[str, list[tuple[tuple[Any, ...], Any]]] = {
         ((_CUBE, array([-1, 1, 1])), [3]),
         ((_X[0], _Y[0]), []),
         ((_CUBE[:1], array([-1])), [0, 1, 2, 3]),
+        ((_LONG, np.ones(200, dtype=np.int8)), [1, 2]),
     ],
     "1.4": [  # upper_tail(m, p, count)
         ((3, 0.5, 2), 1 / 2),
@@ -31,6 +41,7 @@ CASES: dict[str, list[tuple[tuple[Any, ...], Any]]] = {
     ],
     "1.5": [  # examples_to_expose(d, delta)
         ((1, 0.3), 3),
+        ((1, 0.25), 3),
         ((2, 0.45), 3),
         ((2, 0.4), 4),
         ((1000, 0.5), 12),
@@ -41,6 +52,7 @@ CASES: dict[str, list[tuple[tuple[Any, ...], Any]]] = {
         (([array([1, 1]), array([1, -1])], [array([1, 1]), array([1, 1])]), (0.25, 0.5)),
         (([array([1]), array([1, 1, 1, -1])], [array([-1]), array([1, 1, 1, -1])]), (0.5, 1.0)),
         (([array([-1, -1, 1, 1, 1])], [array([-1, 1, 1, 1, -1])]), (0.4, 0.4)),
+        (([array([1]), array([1]), array([1])], [array([1]), array([1]), array([-1])]), (1 / 3, 1)),
     ],
     "2.4": [  # common_features(X, y)
         ((array([_CUBE, _CUBE]), array([[1, 1, -1], [-1, -1, 1]])), [1]),
@@ -53,6 +65,7 @@ CASES: dict[str, list[tuple[tuple[Any, ...], Any]]] = {
         ((array([[1, -1], [1, -1]]), array([0.5, 0.5])), 0.0),
         ((array([[1, 1], [1, -1]]), array([0.8, 0.2])), 0.1),
         ((array([[1, 1, -1], [1, -1, -1], [1, -1, 1]]), array([0.4, 0.3, 0.3])), 0.2),
+        ((array([[1, 1, -1], [1, -1, 1], [-1, 1, 1]]), array([0.4, 0.3, 0.3])), 1 / 3),
     ],
     "3.3": [  # margin_by_corners(theta)
         ((array([1, 1, 1]),), 1 / sqrt(3)),
@@ -73,6 +86,7 @@ CASES: dict[str, list[tuple[tuple[Any, ...], Any]]] = {
         ((array([1.0, 2, 3]), array([1, -1, 1]), array([0.5, 0.3, 0.2])), 0.6),
         ((array([1.0, 2, 3]), array([1, -1, 1]), array([0.45, 0.1, 0.45])), 0.8),
         ((array([1.0, 1, 2, 2]), array([-1, 1, 1, 1]), np.full(4, 0.25)), 0.5),
+        ((array([0.3, 0.1, 0.1, 0.2, 0.4]), array([1, -1, -1, -1, 1]), np.full(5, 0.2)), 1.0),
     ],
     "4.3": [  # advantages(X, y, w)
         ((_X, _Y, _ONES), [9 / 25, 1 / 5, 1 / 25]),
@@ -85,6 +99,7 @@ CASES: dict[str, list[tuple[tuple[Any, ...], Any]]] = {
         ((array([0.5, 0.75, 0.0]), log(2)), [log(3) / 2, log(2), 0]),
         ((array([-0.8, 0.8]), 1.0), [-1, 1]),
         ((array([1.0, -1.0]), 2.0), [2, -2]),
+        ((array([1.0, 0.0]), 5.0), [5, 0]),
     ],
     "4.5": [  # final_loss(X, y, rounds, cap)
         ((_X, _Y, 0, 10.0), 10.0),
@@ -93,5 +108,6 @@ CASES: dict[str, list[tuple[tuple[Any, ...], Any]]] = {
         ((_X, _Y, 2, log(2)), 2 * sqrt(3) + 2.75),
         ((_X[:1], _Y[:1], 3, 10.0), 2 * sqrt(15) / 3),
         ((array([_CUBE]), array([[1, 1, -1]]), 3, log(2)), 3 / 8),
+        ((_UNEVEN, np.ones((3, 4), dtype=int), 4, 1.0), 6.14524265),
     ],
 }

@@ -39,7 +39,8 @@ def _verdict(function: Callable[..., Any], cases: list[tuple[tuple[Any, ...], An
             return "not attempted yet."
         except Exception as error:
             outcome = f"raised    {type(error).__name__}: {error}"
-        call = f"{getattr(function, '__name__', 'f')}({', '.join(map(repr, arguments))})"
+        with np.printoptions(threshold=60):
+            call = f"{getattr(function, '__name__', 'f')}({', '.join(map(repr, arguments))})"
         return (
             f"case {number} of {len(cases)} fails.\n"
             f"  call      {' '.join(call.split())}\n  expected  {expected!r}\n  {outcome}"

@@ -1,0 +1,20 @@
+"""Settings for every test, including the chapters that nbval runs."""
+
+import os
+
+import matplotlib
+import pytest
+from hypothesis import settings
+
+matplotlib.use("agg")
+os.environ["TQDM_DISABLE"] = "1"  # or a slow machine would add a progress bar to a cell's output
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"No test may skip in CI. {report.longrepr[-1]}"
+    return report

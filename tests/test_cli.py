@@ -1,0 +1,55 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from mtlbook.cli import main
+
+ROOT = Path(__file__).parents[1]
+
+
+def test_copy_brings_every_chapter_with_links_that_work(tmp_path):
+    folder = tmp_path / "a folder" / "für mich"
+    main(["copy", str(folder)])
+    chapters = {path.name for path in ROOT.glob("notebooks/*.ipynb")}
+    assert {path.name for path in folder.glob("*.ipynb")} == chapters
+    links = [
+        page.parent / link
+        for page in [*folder.glob("*.ipynb"), *folder.glob("book/*.md")]
+        for link in re.findall(r"\]\(([\w./]+\.(?:md|ipynb))\)", page.read_text("utf-8"))
+    ]
+    assert len(links) > 10
+    assert [link for link in links if not link.is_file()] == []
+
+
+def test_a_second_copy_keeps_edits_and_restores_what_is_missing(tmp_path, capsys):
+    main(["copy", str(tmp_path)])
+    edited, deleted = sorted(tmp_path.glob("*.ipynb"))[:2]
+    original = deleted.read_bytes()
+    edited.write_text("mine")
+    deleted.unlink()
+    main(["copy", str(tmp_path)])
+    assert edited.read_text() == "mine"
+    assert deleted.read_bytes() == original
+    assert "copied 1 " in capsys.readouterr().out
+
+
+def test_a_file_in_the_way_is_an_error_and_is_kept(tmp_path):
+    (tmp_path / "notes").write_text("mine")
+    with pytest.raises(SystemExit, match="cannot copy the chapters"):
+        main(["copy", str(tmp_path / "notes")])
+    assert (tmp_path / "notes").read_text() == "mine"
+
+
+@pytest.mark.parametrize("folder", [ROOT, ROOT / "notebooks"])
+def test_the_sources_are_not_a_place_for_copies(folder):
+    with pytest.raises(SystemExit, match="own sources"):
+        main(["copy", str(folder)])
+
+
+@pytest.mark.parametrize("words", [["copy", "a", "--force"], ["lab", "a", "b"]])
+def test_stray_arguments_copy_nothing(words, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(SystemExit, match="2"):
+        main(words)
+    assert not list(tmp_path.iterdir())

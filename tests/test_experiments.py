@@ -1,0 +1,76 @@
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from mtlbook.boosting import boost
+from mtlbook.datasets import planted
+from mtlbook.experiments import sweep
+
+
+def test_axes_are_parameters_then_the_measurement_then_repeats():
+    results = sweep(
+        lambda rng, a, b: {"v": [a + b, a * b]}, {"a": [1, 2, 3], "b": [10, 20]}, repeats=4
+    )
+    assert results.values["v"].shape == (3, 2, 2, 4)
+    assert results.mean("v")[2].tolist() == [[13, 30], [23, 60]]
+
+
+def test_the_interval_is_students():
+    results = sweep(lambda rng: {"v": rng.normal()}, {}, repeats=7)
+    assert len(set(results.values["v"])) == 7
+    expected = stats.ttest_1samp(results.values["v"], 0).confidence_interval(0.95)
+    assert results.interval("v") == pytest.approx(tuple(expected))
+
+
+def test_numbers_depend_on_the_seed_and_not_on_the_workers_or_the_rest_of_the_grid():
+    def trial(rng, m):
+        X, y = planted(5, 50, 3, rng).sample(m, rng)
+        long = rng.normal(size=10**5)
+        return {"v": [boost(X, y, 5).losses[-1], long @ long]}
+
+    def values(sizes, **options):
+        return sweep(trial, {"m": sizes}, repeats=3, **options).values["v"]
+
+    serial = values([10, 20])
+    assert (serial == values([10, 20], workers=2)).all()
+    assert (serial[1] == values([20])[0]).all()
+    assert (serial != values([10, 20], seed=1)).all()
+
+
+@pytest.mark.parametrize(("quiet", "shown"), [(0, True), (3600, False)])
+def test_only_a_long_run_shows_progress(quiet, shown):
+    code = (
+        f"from mtlbook import experiments as e; e.QUIET_SECONDS = {quiet};"
+        "e.sweep(lambda rng: {'v': 1}, {}, repeats=3)"
+    )
+    env = {name: value for name, value in os.environ.items() if name != "TQDM_DISABLE"}
+    done = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, check=True)
+    assert (b"0/3" in done.stderr) == shown
+
+
+def constant(rng, **point):
+    return {"v": 1}
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: sweep(constant, {"m": 5}), "Give m a list"),
+        (lambda: sweep(constant, {"m": []}), "Give m a list"),
+        (lambda: sweep(constant, {}, repeats=0), "repeats"),
+        (lambda: sweep(constant, {}, workers=0), "workers"),
+        (lambda: sweep(constant, {}, repeats=10**9), "limit"),
+        (lambda: sweep(lambda rng: 0.5, {}), "return a dict"),
+        (lambda: sweep(lambda rng: {"v": np.nan}, {}), "NaN"),
+        (lambda: sweep(lambda rng, m: {"v": np.ones(m)}, {"m": [1, 2]}), "same names and shapes"),
+        (lambda: sweep(constant, {}, repeats=1).interval("v"), "repeats=2"),
+        (lambda: sweep(constant, {}).mean("w"), r"\['v'\]"),
+    ],
+)
+def test_refusals(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()

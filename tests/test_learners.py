@@ -1,0 +1,93 @@
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mtlbook.boosting import boost
+from mtlbook.cube import corners
+from mtlbook.learners import Features, Functions, Stumps, Vote
+
+
+def test_thresholds_lie_between_the_values_of_all_tasks():
+    stumps = Stumps.at_quantiles([[[1, 7], [2, 7]], [[4, 7]]])
+    assert stumps.thresholds.tolist() == [-math.inf, 1.5, 3]
+    assert stumps.table(np.array([[0, 0], [2, 0], [9, 0]])).tolist() == [
+        [1, -1, -1],
+        [1, 1, -1],
+        [1, 1, 1],
+    ]
+
+
+def test_thresholds_split_the_examples_evenly():
+    X = np.arange(100.0).reshape(1, 100, 1) ** 3
+    answers = Stumps.at_quantiles(X, per_feature=3).table(X[0])
+    assert (answers > 0).sum(axis=0).tolist() == [100, 75, 50, 25]
+
+
+@pytest.mark.parametrize("values", [[1 + 2**-52, 1 + 2**-51], [1e308, 1.7e308], [False, True]])
+def test_a_threshold_separates_any_two_values(values):
+    X = np.reshape(values, (1, 2, 1))
+    assert Stumps.at_quantiles(X).table(X[0])[:, 1].tolist() == [-1, 1]
+
+
+@given(st.integers(0, 2**32))
+def test_the_first_stump_is_the_best_of_all_thresholds(seed):
+    rng = np.random.default_rng(seed)
+    X, y = rng.normal(size=(3, 7, 2)).round(1), rng.choice([-1, 1], (3, 7))
+    best = max(
+        np.mean(np.mean(np.where(X[:, :, j] >= b, y, -y), axis=1) ** 2)
+        for j in range(2)
+        for b in X[:, :, j].flat
+    )
+    run = boost(X, y, 1, learners=Stumps.at_quantiles(X, per_feature=None))
+    assert run.advantages[0] == pytest.approx(best)
+
+
+def test_stumps_learn_an_interval_for_each_task():
+    rng = np.random.default_rng(0)
+    X, fresh = rng.uniform(size=(2, 2, 400, 3))
+    y, truth = (np.where(abs(x[..., 1] - [[0.3], [0.6]]) < 0.2, 1, -1) for x in (X, fresh))
+    run = boost(X, y, 40, learners=Stumps.at_quantiles(X, per_feature=None))
+    assert np.mean(run.predict(fresh) != truth) < 0.02
+
+
+def test_any_functions_can_be_weak_learners():
+    X = corners(3)[None]
+    y = -X[..., 0] * X[..., 2]
+    learners = Functions([lambda x: x[:, 0] * x[:, 1], lambda x: x[:, 0] * x[:, 2]])
+    run = boost(X, y, 1, learners=learners)
+    assert run.coefficients.tolist() == [[0, -math.log(2)]]
+    assert (run.predict(X) == y).all()
+
+
+def test_a_tied_vote_is_plus_one_however_it_rounds():
+    vote = Vote(Features(), 3, np.arange(3), np.array([[0.1], [0.2], [-0.3]]))
+    assert vote.predict([[[1, 1, 1], [-1, -1, -1], [-1, 1, 1]]]).tolist() == [[1, 1, -1]]
+
+
+ROWS = np.ones((4, 2))
+VOTE = Vote(Features(), 2, np.array([0]), np.ones((1, 1)))
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: VOTE.predict([ROWS, ROWS]), "same tasks and columns"),
+        (lambda: VOTE.predict([ROWS[:, :1]]), "same tasks and columns"),
+        (lambda: VOTE.predict([ROWS * [1, 0]]), "not 0 and 1"),
+        (lambda: Functions([]).table(ROWS), "no rules"),
+        (lambda: Functions([lambda x: x[0]]).table(ROWS), "one answer per row"),
+        (lambda: Functions([lambda x: x[:, 0] > 0]).table(ROWS), "not 0 and 1"),
+        (lambda: Stumps([2], [0.0]).table(ROWS), "read feature 2"),
+        (lambda: Stumps([-1], [0.0]), "0 or more"),
+        (lambda: Stumps([0, 1], [0.0]), "same length"),
+        (lambda: Stumps([0], [np.nan]), "NaN"),
+        (lambda: Stumps.at_quantiles([ROWS], per_feature=0), "per_feature"),
+        (lambda: Stumps(np.zeros(10**5, int), np.zeros(10**5)).table(np.ones((10**5, 1))), "limit"),
+    ],
+)
+def test_refusals(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()
