@@ -49,6 +49,4 @@ sphinx:
     nb_execution_raise_on_error: true
     nb_merge_streams: true
     nb_ipywidgets_js: {} # or every page would fetch scripts from elsewhere
-    nb_code_prompt_show: Show the code for this figure
-    nb_code_prompt_hide: Hide the code
-    nitpick_ignore_regex: [["py:class", ".*"], ["py:obj", "ndarray.*|.*\\b(int|float)\\b|X, y"]]
+    nitpick_ignore_regex: [["py:class", ".*"]] # types from NumPy, whose manual is not fetched

@@ -14,15 +14,21 @@ from mtlbook.tasks import Floats, PerTask, Sample
 
 #: The smallest cap on a step under which the training bound still holds.
 LN2 = math.log(2)
-#: The most rounds in one run, and the most steps (rounds times tasks).
-MAX_ROUNDS, MAX_STEPS = 10**6, 10**8
+#: The most rounds in one run.
+MAX_ROUNDS = 10**6
+#: The most steps in one run: rounds times tasks.
+MAX_STEPS = 10**8
 
 FEATURES = Features()
 
 
 @dataclass(frozen=True, eq=False)
 class BoostResult(Vote):
-    """A boosted vote and the record of its t rounds. Entry s - 1 of an array is round s."""
+    """A boosted vote and the record of its t rounds. Entry s - 1 of an array is round s.
+
+    As a `~mtlbook.learners.Vote` it also has ``features`` (t,), ``steps`` (t, n),
+    ``coefficients``, ``scores(X)`` and ``predict(X)``.
+    """
 
     #: The chosen learner's edge on each task, shape (t, n).
     edges: Floats
@@ -99,7 +105,7 @@ def boost(
         edges = np.tanh(ideal)  # g_i(h*)
         advantage = weights.task_shares @ edges**2  # Γ_s
 
-        # Reweight: F_i gains α_i h*, so w = exp(-y F_i(x)) gains a factor exp(-α_i y h*(x))
+        # Reweight: F_i gains α_i h*, so each w gains a factor exp(-α_i y h*(x))
         weights = weights.times_exp(-steps[sample.task] * agree)
         history.append((best, steps, edges, advantage, weights.log_loss))
     return _result(sample, learners, history)

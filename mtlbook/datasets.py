@@ -13,8 +13,10 @@ from mtlbook.tasks import Floats, Indices, Seed, Signs, unstack
 
 #: A population error is exact when it depends on at most this many features.
 EXACT_FEATURES = 12
-#: The most entries in one sample, and the most pairs of a task and a feature in one problem.
-MAX_ENTRIES, MAX_WEIGHTS = 4 * 10**9, 2 * 10**8
+#: The most entries in one sample: examples times features.
+MAX_ENTRIES = 4 * 10**9
+#: The most weights in one problem: tasks times features.
+MAX_WEIGHTS = 2 * 10**8
 
 
 def running_example() -> tuple[Signs, Signs]:

@@ -19,7 +19,7 @@ from mtlbook.tasks import Floats
 #: The most trials in one sweep.
 MAX_TRIALS = 10**7
 #: The seconds that a sweep runs before it shows a progress bar.
-QUIET_SECONDS = 2.0
+QUIET_SECONDS = 5.0
 
 Trial: TypeAlias = Callable[..., Mapping[str, Any]]
 
@@ -92,7 +92,7 @@ def sweep(
     )
     running = Parallel(n_jobs=workers, return_as="generator")(jobs)
     results = []
-    for result in tqdm(running, total=math.prod(shape), delay=QUIET_SECONDS, leave=False):
+    for result in tqdm(running, total=math.prod(shape), delay=QUIET_SECONDS):
         results.append(result)
         if _layout(result) != _layout(results[0]):
             raise ValueError(

@@ -34,6 +34,9 @@ def style_cells(app: Sphinx, docname: str, source: list[str]) -> None:
         tags, text = cell["metadata"].get("tags", []), "".join(cell["source"])
         if "quiz" in tags:
             tags.append("remove-input")
+        if "hide-input" in tags:  # its first line is a comment that names it
+            prompt = f"Code: {text.splitlines()[0].lstrip('# ')}"
+            cell["metadata"]["mystnb"] = {"code_prompt_show": prompt, "code_prompt_hide": prompt}
         for tag in STYLED.intersection(tags):
             title = MENTION.match(text.lstrip("> *"))
             identity = f' id="{anchor(title)}"' if title else ""

@@ -87,7 +87,7 @@ class Explorer:
             for (name, labels), start in zip(self._labels.items(), self.start, strict=True)
         ]
         width = figures.screen_width(self.frame(self.start))
-        picture = ipywidgets.Image(tooltip=self.alt, layout={"width": f"min({width}px, 95%)"})
+        picture = ipywidgets.Image(layout={"width": f"min({width}px, 95%)"})
         box = ipywidgets.VBox([*sliders, picture])
 
         def redraw(_change: object = None) -> None:
