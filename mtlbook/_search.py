@@ -24,8 +24,7 @@ class Search:
     def __init__(self, sample: Sample, table: Signs) -> None:
         self._labels, self._count = sample.labels, table.shape[1]
         self._batches = [
-            (tasks, rows, table[rows].astype(np.int16))
-            for tasks, rows in _batches(sample, self._count)
+            (tasks, rows, table[rows]) for tasks, rows in _batches(sample, self._count)
         ]
         # A float32 sum loses at most 2^-24 of its size for each term.
         terms = max(rows.shape[0] + rows.shape[1] for _, rows, _ in self._batches)
