@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mtlbook import _checks
-from mtlbook.tasks import Floats, Indices, Signs
+from mtlbook.tasks import Floats, Indices, Labels, Signs
 
 #: The largest dimension in which all corners are listed.
 MAX_DIMENSION = 22
@@ -17,10 +17,10 @@ MAX_WEIGHTS = 40
 TIE = 1e-10
 
 
-def sign(scores: ArrayLike) -> Signs:
+def sign(scores: ArrayLike) -> Labels:
     """Return -1 for a negative score and +1 otherwise, so that sign(0) = +1."""
     negative = _checks.numbers("scores", scores, allow_inf=True) < 0
-    return np.where(negative, np.int8(-1), np.int8(1))
+    return np.where(negative, -1, 1)
 
 
 def corners(d: int) -> Signs:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from mtlbook import _checks
 from mtlbook.cube import corners, sign, weighted_sums
-from mtlbook.tasks import Floats, Indices, Seed, Signs, unstack
+from mtlbook.tasks import Floats, Indices, Labels, Seed, Signs, unstack
 
 #: A population error is exact when it depends on at most this many features.
 EXACT_FEATURES = 12
@@ -19,7 +19,7 @@ MAX_ENTRIES = 4 * 10**9
 MAX_WEIGHTS = 2 * 10**8
 
 
-def running_example() -> tuple[Signs, Signs]:
+def running_example() -> tuple[Signs, Labels]:
     """Return ``X, y`` for the two tasks that the book works by hand.
 
     Each has five examples of three features. Task 0 is labelled by sign(x0 + x1 + x2) and
@@ -62,7 +62,8 @@ class PlantedProblem:
         Returns
         -------
         X, y
-            int8 arrays of shape (n, m, d) and (n, m), or lists if the sizes differ.
+            Arrays of shape (n, m, d) and (n, m), or lists if the sizes differ. To save
+            memory X is int8, so convert it before multiplying it by itself.
         """
         rng = np.random.default_rng(rng)
         n, d = self.theta.shape
@@ -73,7 +74,7 @@ class PlantedProblem:
         _checks.at_most("entries in X", sum(counts) * d, MAX_ENTRIES, "Draw fewer examples.")
         sizes = np.array(counts)
         X = unstack(np.empty((sizes.sum(), d), dtype=np.int8), sizes)
-        y = unstack(np.empty(sizes.sum(), dtype=np.int8), sizes)
+        y = unstack(np.empty(sizes.sum(), dtype=np.int64), sizes)
         for i, size in enumerate(counts):
             X[i][:] = _draw(self.chances[i], size, rng)
             y[i][:] = sign(weighted_sums(X[i][:, self.support], self.theta[i, self.support]))

@@ -17,6 +17,8 @@ from mtlbook import _checks
 Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
 Signs: TypeAlias = NDArray[np.int8]
+# Labels handed to the reader are full width, so that a sum such as y @ X cannot overflow.
+Labels: TypeAlias = NDArray[np.int64]
 PerTask: TypeAlias = NDArray[Any] | Sequence[ArrayLike]
 Seed: TypeAlias = np.random.Generator | int
 

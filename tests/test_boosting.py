@@ -152,6 +152,15 @@ def test_ties_go_to_the_lowest_index():
     assert boost(copies, y, 50).features.tolist() == boost(X, y, 50).features.tolist()
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_rounding_does_not_settle_a_tie(seed):
+    rng = np.random.default_rng(seed)
+    column = rng.choice([-1, 1], (37, 21))
+    # Shuffling tasks and examples keeps the advantage, but changes the order of its sums.
+    X = np.stack([rng.permuted(rng.permutation(column), axis=1) for _ in range(50)], axis=2)
+    assert boost(X, np.ones((37, 21)), 1).features.tolist() == [0]
+
+
 def test_a_perfect_learner_freezes_its_task_when_steps_are_uncapped():
     X, y = running_example()
     y[0] = -X[0, :, 0]

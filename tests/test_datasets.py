@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from mtlbook.cube import sign
 from mtlbook.datasets import planted
 
 INPUTS = ["uniform", "biased", "correlated"]
@@ -14,6 +15,11 @@ def test_labels_come_from_the_planted_halfspaces(weights):
     assert not np.delete(problem.theta, problem.support, axis=1).any()
     for rows, labels, theta in zip(X, y, problem.theta, strict=True):
         assert (labels == np.where(rows @ theta >= 0, 1, -1)).all()
+
+
+def test_a_readers_sums_of_labels_times_features_do_not_overflow():
+    X, y = planted(1, 1, 1, rng=0, flip=0).sample(1000, rng=1)
+    assert y[0] @ X[0] == sign(X[0, :, 0]) @ X[0] == 1000
 
 
 def test_the_support_is_anywhere():

@@ -10,7 +10,7 @@ from mtlbook.datasets import running_example
 
 _X, _Y = (part.astype(int) for part in running_example())
 _CUBE = array([[1, 1, -1, 1], [-1, 1, 1, -1], [1, -1, -1, -1]])
-_LONG = np.ones((200, 3), dtype=np.int8)  # long enough for a sum to overflow
+_LONG = np.ones((200, 3), dtype=int)  # feature 0 is nearly perfect
 _LONG[0, 0], _LONG[:, 2] = -1, -1
 _UNEVEN = array(  # a choice that drops the shares or the square goes astray on these
     [
@@ -29,7 +29,7 @@ CASES: dict[str, list[tuple[tuple[Any, ...], Any]]] = {
         ((_CUBE, array([-1, 1, 1])), [3]),
         ((_X[0], _Y[0]), []),
         ((_CUBE[:1], array([-1])), [0, 1, 2, 3]),
-        ((_LONG, np.ones(200, dtype=np.int8)), [1, 2]),
+        ((_LONG, np.ones(200, dtype=int)), [1, 2]),
     ],
     "1.4": [  # upper_tail(m, p, count)
         ((3, 0.5, 2), 1 / 2),

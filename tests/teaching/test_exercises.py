@@ -46,7 +46,7 @@ def boosting_by(choose):
 @pytest.mark.parametrize(
     ("exercise", "answer", "passes"),
     [
-        ("1.3", lambda X, y: np.flatnonzero(abs(y @ X) == len(y)), False),  # overflows
+        ("1.3", lambda X, y: np.flatnonzero(abs(y @ X) > 0.9 * len(y)), False),
         ("2.5", lambda labels, mass: min((labels != f).mean(0) @ mass for f in labels), False),
         ("4.4", lambda g, cap: np.arctanh(g.clip(-0.999, 0.999)).clip(-cap, cap), False),
         ("4.5", boosting_by(lambda shares, g: shares @ g**2), True),
