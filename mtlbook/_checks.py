@@ -26,19 +26,27 @@ def within(name: str, value: object, low: float, high: float, ends: str = "[]") 
     raise ValueError(f"{name} must be a number in {ends[0]}{low}, {high}{ends[1]}; got {value!r}.")
 
 
-def numbers(name: str, values: ArrayLike, allow_inf: bool = False) -> NDArray[Any]:
-    """Return ``values`` as an array of real numbers with none missing."""
+def reals(name: str, values: ArrayLike) -> NDArray[Any]:
+    """Return ``values`` as an array of real numbers."""
     try:
         array = np.asarray(values)
     except ValueError:
         raise ValueError(f"The rows of {name} differ in length; make them equal.") from None
+    if array.dtype == object and all(isinstance(entry, Real | np.bool_) for entry in array.flat):
+        array = array.astype(float)  # as from a table whose columns differ in type
     if array.dtype.kind not in "biuf":
         raise ValueError(
             f"{name} must hold real numbers, but its type is {array.dtype}. "
-            "Encode any text as numbers, then convert with .astype(float)."
+            "Encode any text as numbers, and fill in or drop any missing values."
         )
     if np.ma.is_masked(values):
         raise ValueError(f"{name} has masked entries. Fill in or drop them.")
+    return array
+
+
+def numbers(name: str, values: ArrayLike, allow_inf: bool = False) -> NDArray[Any]:
+    """Return ``values`` as an array of real numbers with none missing."""
+    array = reals(name, values)
     if array.dtype.kind == "f" and array.size:
         extremes = np.array([array.min(), array.max()])  # a NaN anywhere shows up in both
         if np.isnan(extremes).any():
@@ -54,13 +62,18 @@ def signs(name: str, array: NDArray[Any], otherwise: str = "") -> NDArray[np.int
     if array.dtype.kind != "b" and all((np.abs(part) == 1).all() for part in parts):
         return array.astype(np.int8, copy=False)
     if ((array == 0) | (array == 1)).all():
-        raise ValueError(f"{name} must hold -1 and +1, not 0 and 1. Convert with 2 * {name} - 1.")
+        raise ValueError(
+            f"{name} must hold -1 and +1, not 0 and 1. Convert with np.where({name} > 0, 1, -1), "
+            "task by task if it is a list."
+        )
     stray = array.flat[np.argmax((array != 1) & (array != -1))]
     raise ValueError(f"{name} must hold only -1 and +1, but contains {stray}. {otherwise}".strip())
 
 
 def grid(parameters: Mapping[str, Iterable[Any]]) -> dict[str, list[Any]]:
     """Return each parameter's values as a list that is not empty."""
+    if not isinstance(parameters, Mapping):
+        raise ValueError(f'The grid must be a dict, such as {{"m": [10, 20]}}; got {parameters!r}.')
     axes = {}
     for name, values in parameters.items():
         axes[name] = list(values) if np.iterable(values) and not isinstance(values, str) else []

@@ -1,7 +1,7 @@
 """What simultaneous boosting is compared with.
 
-Each baseline takes the arguments of `~mtlbook.boosting.boost` and returns a
-`~mtlbook.learners.Vote`, so only the way in which the tasks share their data differs.
+Each baseline runs `~mtlbook.boosting.boost` and returns a `~mtlbook.learners.Vote`, so only the
+way in which the tasks share their data differs. Any ``options`` are passed on to ``boost``.
 """
 
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mtlbook import _checks
 from mtlbook.boosting import FEATURES, LN2, boost
 from mtlbook.learners import Vote
 from mtlbook.tasks import PerTask, Sample, unstack
@@ -23,18 +24,19 @@ def alone(X: PerTask, y: PerTask, rounds: int, **options: Any) -> Vote:
     runs = [boost([rows], [labels], rounds, **options) for rows, labels in tasks]
     voters = np.unique([run.features for run in runs])
     steps = np.column_stack([run.coefficients[0, voters] for run in runs])
-    return Vote(runs[0].learners, runs[0].d, voters, steps)
+    return Vote(runs[0].learners, runs[0].d, voters, steps, names=sample.names)
 
 
 def pooled(X: PerTask, y: PerTask, rounds: int, **options: Any) -> Vote:
     """Boost all the examples as one task, and give every task the same rule."""
     sample = Sample.from_tasks(X, y)
     run = boost(sample.rows[None], sample.labels[None], rounds, **options)
-    return Vote(run.learners, run.d, run.features, run.steps.repeat(len(sample.sizes), axis=1))
+    steps = run.steps.repeat(len(sample.sizes), axis=1)
+    return Vote(run.learners, run.d, run.features, steps, names=sample.names)
 
 
 def told(X: PerTask, y: PerTask, rounds: int, support: ArrayLike, *, max_step: float = LN2) -> Vote:
-    """Boost simultaneously on the features listed in ``support``, ignoring all others.
+    """Boost simultaneously on the ±1 features listed in ``support``, ignoring all others.
 
     Given the true features, this shows what the error would be if finding them were free.
     """
@@ -42,5 +44,6 @@ def told(X: PerTask, y: PerTask, rounds: int, support: ArrayLike, *, max_step: f
     d, columns = sample.rows.shape[1], np.unique(support)
     if columns.dtype.kind not in "iu" or not columns.size or columns[0] < 0 or columns[-1] >= d:
         raise ValueError(f"support must list feature indices from 0 to {d - 1}; got {support!r}.")
-    run = boost(unstack(sample.rows[:, columns], sample.sizes), y, rounds, max_step=max_step)
-    return Vote(FEATURES, d, columns[run.features], run.steps)
+    rows = _checks.signs("X", sample.rows, "For real features, boost those columns of X alone.")
+    run = boost(unstack(rows[:, columns], sample.sizes), y, rounds, max_step=max_step)
+    return Vote(FEATURES, d, columns[run.features], run.steps, names=sample.names)

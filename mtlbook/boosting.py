@@ -80,7 +80,8 @@ def boost(
     max_step
         The cap on the size of a step. With ``np.inf``, a task on which a chosen learner is
         always right (or always wrong) takes an infinite step, follows that learner for good,
-        and takes steps of 0 from then on.
+        and takes steps of 0 from then on. Once every task has, all learners tie at advantage
+        0, so the remaining rounds record learner 0 with no weight in the vote.
     learners
         The class of weak learners: `~mtlbook.learners.Features`, `~mtlbook.learners.Stumps`
         or `~mtlbook.learners.Functions`.
@@ -89,7 +90,8 @@ def boost(
     -------
     BoostResult
     """
-    sample = _checked_sample(X, y, rounds, max_step, learners)
+    sample = _checked_sample(X, y, rounds, learners)
+    cap = _checks.within("max_step", max_step, 0, math.inf, "(]")
     table = learners.table(sample.rows)  # h(x): a row per example, a column per learner
     search = Search(sample, table)
     weights = Weights(sample, log_w=np.zeros(len(table)))  # F_i = 0, so every w is 1
@@ -101,7 +103,7 @@ def boost(
 
         # Step: α_i = ½ ln(weight right / weight wrong), then capped
         ideal = weights.log_odds(agree > 0) / 2
-        steps = ideal.clip(-max_step, max_step)
+        steps = ideal.clip(-cap, cap)
         edges = np.tanh(ideal)  # g_i(h*)
         advantage = weights.task_shares @ edges**2  # Γ_s
 
@@ -111,12 +113,9 @@ def boost(
     return _result(sample, learners, history)
 
 
-def _checked_sample(
-    X: PerTask, y: PerTask, rounds: int, max_step: float, learners: WeakLearners
-) -> Sample:
+def _checked_sample(X: PerTask, y: PerTask, rounds: int, learners: WeakLearners) -> Sample:
     rounds = _checks.whole("rounds", rounds)
     _checks.at_most("rounds", rounds, MAX_ROUNDS, "Use fewer rounds.")
-    _checks.within("max_step", max_step, 0, math.inf, "(]")
     if isinstance(learners, type) or not hasattr(learners, "table"):
         raise ValueError(
             "learners must be Features(), Stumps.at_quantiles(X) or Functions([...]), "
@@ -136,6 +135,7 @@ def _result(sample: Sample, learners: WeakLearners, history: list[Any]) -> Boost
     return BoostResult(
         learners=learners,
         d=sample.rows.shape[1],
+        names=sample.names,
         features=features.astype(np.intp),
         steps=steps.reshape(shape),
         edges=edges.reshape(shape),

@@ -62,6 +62,9 @@ def chernoff_tail(mean: float, count: float) -> float:
 def boosting_rounds(advantage: float, eps: float) -> int:
     """Return the rounds that bring training error down to ``eps`` (Corollary 4.6).
 
+    The cap on a step must be ln 2 or more. If tasks differ in size, the error in question is
+    the fraction of all examples that are wrong.
+
     Parameters
     ----------
     advantage

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the book inside the package. In a checkout it lies beside the package.
 _CONTENT = _PACKAGE / "content" if (_PACKAGE / "content").is_dir() else _PACKAGE.parent
+_PASSED_ON = re.compile(r"--[\w.-]+=|--(allow-root|debug)$")
 _REFERENCE_PAGES = ["notation.md", "glossary.md", "references.md", "departures.md"]
 
 
@@ -61,16 +63,19 @@ def main(argv: Sequence[str] | None = None) -> None:
     lab = commands.add_parser(
         "lab",
         help="copy the chapters, then open them in JupyterLab",
-        epilog="Other options, such as --no-browser or --name=value, go to JupyterLab.",
+        epilog="Other options, written as --name=value, go to JupyterLab.",
     )
     lab.add_argument("dir", nargs="?", default="my-mtlbook", help="default: %(default)s")
     lab.add_argument("--port", type=int, help="the port that JupyterLab listens on")
     lab.add_argument("--ip", help="the address that it listens on; default: localhost")
+    lab.add_argument("--no-browser", action="store_true", help="print the address and open nothing")
     copy = commands.add_parser("copy", help="copy the chapters; files already there are kept")
     copy.add_argument("dir", help="the folder to copy into")
     args, options = parser.parse_known_args(argv)
-    if stray := [word for word in options if args.command == "copy" or not word.startswith("-")]:
-        parser.error(f"unrecognized arguments: {' '.join(stray)}")
+    # In "--name value", the value would be taken for the folder.
+    if stray := [word for word in options if args.command == "copy" or not _PASSED_ON.match(word)]:
+        advice = ". Write JupyterLab's options as --name=value" if args.command == "lab" else ""
+        parser.error(f"unrecognized arguments: {' '.join(stray)}{advice}")
 
     folder = Path(args.dir).expanduser()
     try:
@@ -81,4 +86,4 @@ def main(argv: Sequence[str] | None = None) -> None:
     if args.command == "lab":
         address = {"port": args.port, "ip": args.ip}
         options += [f"--{name}={value}" for name, value in address.items() if value is not None]
-        _open_lab(folder, options)
+        _open_lab(folder, options + ["--no-browser"] * args.no_browser)

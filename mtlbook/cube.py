@@ -19,8 +19,10 @@ TIE = 1e-10
 
 def sign(scores: ArrayLike) -> Labels:
     """Return -1 for a negative score and +1 otherwise, so that sign(0) = +1."""
-    negative = _checks.numbers("scores", scores, allow_inf=True) < 0
-    return np.where(negative, -1, 1)
+    values = _checks.numbers("scores", scores, allow_inf=True)
+    if values.dtype == bool:  # False would count as 0, whose sign is +1
+        raise ValueError("sign takes numbers. For a condition, use np.where(condition, 1, -1).")
+    return np.where(values < 0, -1, 1)
 
 
 def corners(d: int) -> Signs:

@@ -76,7 +76,8 @@ class PlantedProblem:
         X = unstack(np.empty((sizes.sum(), d), dtype=np.int8), sizes)
         y = unstack(np.empty(sizes.sum(), dtype=np.int64), sizes)
         for i, size in enumerate(counts):
-            X[i][:] = _draw(self.chances[i], size, rng)
+            for block in np.array_split(X[i], 1 + size * d // 2**20):  # keeps the floats few
+                block[:] = _draw(self.chances[i], len(block), rng)
             y[i][:] = sign(weighted_sums(X[i][:, self.support], self.theta[i, self.support]))
             y[i][rng.random(size) < self.noise] *= -1
         return X, y

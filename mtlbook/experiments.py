@@ -67,7 +67,8 @@ def sweep(
     ----------
     trial
         Takes a NumPy generator and one value of each parameter, and returns a dict of
-        measurements, each a number or an array of fixed shape.
+        measurements, each a number or an array of fixed shape. A NaN is kept, and makes the
+        mean at its point NaN.
     grid
         The values of each parameter, such as ``{"m": [10, 20, 40]}``. It may be empty.
     repeats
@@ -116,10 +117,14 @@ _thread_pools = cache(ThreadpoolController)  # finding the pools takes longer th
 def _run(trial: Trial, point: dict[str, Any], seed: int, repeat: int) -> dict[str, Floats]:
     rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(repeat,)))
     with _thread_pools().limit(limits=1):  # sums round differently on different thread counts
-        result = trial(rng, **point)
+        try:
+            result = trial(rng, **point)
+        except Exception as error:
+            error.add_note(f"This was repeat {repeat} of the trial at {point}.")
+            raise
     if not isinstance(result, Mapping):
         raise ValueError(f'A trial must return a dict, such as {{"error": 0.1}}; got {result!r}.')
     return {
-        name: _checks.numbers(f"The trial's {name!r} at {point}", value, True).astype(float)
+        name: _checks.reals(f"The trial's {name!r} at {point}", value).astype(float)
         for name, value in result.items()
     }

@@ -1,7 +1,7 @@
 """Finite classes of weak learners, and weighted votes among them."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Protocol, Self, TypeAlias
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from mtlbook import _checks
 from mtlbook.cube import sign, weighted_sums
-from mtlbook.tasks import Floats, Indices, PerTask, Signs, stack, unstack
+from mtlbook.tasks import Floats, Indices, PerTask, Signs, column_names, stack, unstack
 
 #: The most entries, examples times learners, in a table built by `Stumps` or `Functions`.
 MAX_TABLE = 2 * 10**9
@@ -58,6 +58,8 @@ class Stumps:
         if columns.ndim != 1 or columns.shape != thresholds.shape or not columns.size:
             raise ValueError("columns and thresholds must be lists of the same length, 1 or more.")
         _checks.whole("Each of columns", columns.min())
+        object.__setattr__(self, "columns", columns)  # arrays, even if lists were given
+        object.__setattr__(self, "thresholds", thresholds)
 
     @classmethod
     def at_quantiles(cls, X: PerTask, per_feature: int | None = 16) -> Self:
@@ -85,15 +87,14 @@ class Stumps:
 
     def table(self, rows: NDArray[Any], which: Which = ALL) -> Signs:
         """Return the learners' answers: one row per input, one column per learner."""
-        columns, thresholds = np.asarray(self.columns)[which], np.asarray(self.thresholds)[which]
+        columns, thresholds = self.columns[which], self.thresholds[which]
         if columns.max(initial=0) >= rows.shape[1]:
             raise ValueError(
                 f"These stumps read feature {columns.max()}, but X has only {rows.shape[1]} "
                 "features. Build them from inputs with the same columns."
             )
         table = _new_table(len(rows), len(columns))
-        for start in range(0, len(rows), 256):  # in batches, to keep the real-valued copy small
-            batch = slice(start, start + 256)
+        for batch in _batches(*table.shape):
             table[batch] = 2 * (rows[batch].take(columns, axis=1) > thresholds).view(np.int8) - 1
         return table
 
@@ -103,8 +104,13 @@ def _cuts(column: NDArray[Any], most: int) -> Floats:
     values, counts = np.unique(column.astype(float), return_counts=True)
     gaps = np.arange(len(values) - 1)
     if len(gaps) > most:
-        targets = np.linspace(0, len(column), most + 2)[1:-1]
-        gaps = np.unique(np.searchsorted(np.cumsum(counts), targets).clip(max=gaps[-1]))
+        # Shrink a very common value to two bins' worth. It then gets a threshold on each side,
+        # and leaves the other thresholds to the other values.
+        mass = counts.astype(float)
+        for _ in range(20):
+            mass = np.minimum(mass, 2 * mass.sum() / (most + 1))
+        targets = np.linspace(0, mass.sum(), most + 2)[1:-1]
+        gaps = np.unique((np.searchsorted(mass.cumsum() - mass / 2, targets) - 1).clip(0, gaps[-1]))
     low, high = values[gaps], values[gaps + 1]
     middle = low / 2 + high / 2
     return np.where(middle < high, middle, low)  # neighbouring floats have no middle
@@ -117,26 +123,44 @@ class Functions:
     #: Each maps an array of inputs, one per row, to one answer of -1 or +1 for each.
     rules: Sequence[Callable[[NDArray[Any]], ArrayLike]]
 
+    def __post_init__(self) -> None:
+        """Check the rules."""
+        rules = tuple(self.rules) if isinstance(self.rules, Iterable) else ()
+        if not rules or not all(map(callable, rules)):
+            raise ValueError(f"Pass a list of one or more functions; got {self.rules!r}.")
+        object.__setattr__(self, "rules", rules)
+
     def count(self, d: int) -> int:
         """Return the number of learners."""
         return len(self.rules)
 
     def table(self, rows: NDArray[Any], which: Which = ALL) -> Signs:
         """Return the learners' answers: one row per input, one column per learner."""
-        if len(self.rules) == 0:
-            raise ValueError("Functions was given no rules. Pass at least one.")
         chosen = np.arange(len(self.rules))[which]
         table = _new_table(len(rows), len(chosen))
-        for column, h in zip(table.T, chosen, strict=True):
-            name = f"rules[{h}](rows)"
-            answers = _checks.numbers(name, self.rules[h](rows))
-            if answers.shape != column.shape:
-                raise ValueError(
-                    f"{name} must give one answer per row, shape {column.shape}, but gave "
-                    f"{answers.shape}. Feature j of all the inputs is rows[:, j]."
-                )
-            column[:] = _checks.signs(name, answers, "Pass it through mtlbook.cube.sign.")
+        for batch in _batches(len(rows), rows.shape[1]):
+            # A full-width copy, so that a rule can neither overflow nor change the inputs.
+            inputs = rows[batch].astype(np.result_type(rows, np.int64))
+            inputs.flags.writeable = False
+            for column, h in zip(table[batch].T, chosen, strict=True):
+                column[:] = self._answers(h, inputs)
         return table
+
+    def _answers(self, h: int, rows: NDArray[Any]) -> Signs:
+        name = f"rules[{h}](rows)"
+        answers = _checks.numbers(name, self.rules[h](rows))
+        if answers.shape != (len(rows),):
+            raise ValueError(
+                f"{name} must give one answer per row, shape {(len(rows),)}, but gave "
+                f"{answers.shape}. Feature j of all the inputs is rows[:, j]."
+            )
+        return _checks.signs(name, answers, "Pass it through mtlbook.cube.sign.")
+
+
+def _batches(examples: int, width: int) -> list[slice]:
+    """Split the rows so that a real-valued copy of each part is small."""
+    step = 1 + 2**20 // max(width, 1)
+    return [slice(start, start + step) for start in range(0, examples, step)]
 
 
 def _new_table(examples: int, learners: int) -> Signs:
@@ -157,6 +181,8 @@ class Vote:
     features: Indices
     #: The weight that each task gives each voter, shape (t, n).
     steps: Floats
+    #: The features' names, if the model was fitted on data frames.
+    names: tuple[Any, ...] | None = field(default=None, kw_only=True)
 
     @property
     def coefficients(self) -> Floats:
@@ -177,6 +203,8 @@ class Vote:
                 f"The model was fitted with (tasks, features) = {expected}, but X has {given}. "
                 "Pass the same tasks and columns, in the same order."
             )
+        if self.names and column_names(X) not in (None, self.names):
+            raise ValueError(f"Give X the columns that the model was fitted on: {self.names}.")
         voters, slots = np.unique(self.features, return_inverse=True)
         tables = unstack(self.learners.table(rows, voters), sizes)
         sums = map(weighted_sums, tables, self._totals(slots, len(voters)))

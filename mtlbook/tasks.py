@@ -25,6 +25,18 @@ Seed: TypeAlias = np.random.Generator | int
 _LABEL_FIX = "Map one class to -1 and the other to +1."
 
 
+def column_names(tasks: PerTask) -> tuple[Any, ...] | None:
+    """Return the features' names if the tasks are data frames, checking that they all agree."""
+    frames = tasks if np.iterable(tasks) and getattr(tasks, "ndim", 1) == 1 else []
+    names = list(dict.fromkeys(tuple(task.columns) for task in frames if hasattr(task, "columns")))
+    if len(names) > 1:
+        raise ValueError(
+            f"One task has the columns {names[0]} and another has {names[1]}. "
+            "Give every task the same columns, in the same order."
+        )
+    return names[0] if names else None
+
+
 def stack(name: str, tasks: PerTask, ndim: int) -> tuple[NDArray[Any], Indices]:
     """Check one array per task and stack them, task after task.
 
@@ -45,13 +57,12 @@ def stack(name: str, tasks: PerTask, ndim: int) -> tuple[NDArray[Any], Indices]:
         The number of examples in each task.
     """
     shape = "(tasks, examples, features)" if ndim == 2 else "(tasks, examples)"
-    wrong_shape = ValueError(
-        f"{name} must have shape {shape}, or be a list with one array per task. "
-        f"For a single task, pass [{name}]."
-    )
-    is_array = isinstance(tasks, np.ndarray) and tasks.ndim > 0
-    if not (is_array or isinstance(tasks, list | tuple)):
-        raise wrong_shape
+    expected = f"{name} must have shape {shape}, or be a list with one array per task"
+    if hasattr(tasks, "__array__") and np.ndim(tasks) > 0:
+        tasks = np.asanyarray(tasks)
+    elif not isinstance(tasks, list | tuple):
+        raise ValueError(f"{expected}; got a {type(tasks).__name__}.")
+    column_names(tasks)
     if len(tasks) == 0:
         raise ValueError(f"{name} holds no task. Pass at least one.")
     parts = [_checks.numbers(f"{name}[{i}]", task) for i, task in enumerate(tasks)]
@@ -59,7 +70,8 @@ def stack(name: str, tasks: PerTask, ndim: int) -> tuple[NDArray[Any], Indices]:
         if part.ndim > 0 and len(part) == 0:
             raise ValueError(f"Task {i} of {name} is empty. Drop it or give it an example.")
         if part.ndim != ndim:
-            raise wrong_shape
+            hint = f" For a single task, pass [{name}]." if part.ndim == ndim - 1 else ""
+            raise ValueError(f"{expected}, but {name}[{i}] has shape {part.shape}.{hint}")
         if part.size == 0:
             raise ValueError(f"Task {i} of {name} has no features. Give it at least one.")
         if part.shape[1:] != parts[0].shape[1:]:
@@ -105,12 +117,14 @@ class Sample:
     labels: Signs
     #: The number of examples in each task, shape (n,).
     sizes: Indices
+    #: The features' names, if they came with any.
+    names: tuple[Any, ...] | None
 
     @classmethod
     def from_tasks(cls, X: PerTask, y: PerTask) -> Self:
         """Check ``X`` and ``y`` and stack them."""
         rows, sizes = stack("X", X, ndim=2)
-        return cls(rows, _labels_for("X", sizes, y), sizes)
+        return cls(rows, _labels_for("X", sizes, y), sizes, column_names(X))
 
     @cached_property
     def starts(self) -> Indices:

@@ -1,6 +1,8 @@
 import math
+from functools import partial
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from mtlbook.baselines import alone, pooled, told
@@ -47,6 +49,18 @@ def test_sharing_beats_both_and_matches_being_told(seed):
     )
     assert min(own, pool) > 0.4
     assert shared < min(0.1, best + 0.02)
+
+
+@pytest.mark.parametrize("fit", [boost, alone, pooled, partial(told, support=[0, 1])])
+def test_data_frames_work_and_their_columns_must_match(fit):
+    frames = [pd.DataFrame(rows, columns=[*"abc"]).convert_dtypes() for rows in X]
+    model = fit(frames, pd.DataFrame(Y), 3)
+    assert (model.scores(frames) == fit(X, Y, 3).scores(X)).all()
+    turned = [frame[[*"cba"]] for frame in frames]
+    with pytest.raises(ValueError, match="columns that the model was fitted on"):
+        model.predict(turned)
+    with pytest.raises(ValueError, match="in the same order"):
+        fit([frames[0], turned[1]], Y, 3)
 
 
 @pytest.mark.parametrize("support", [[], [3], [-1], [0.5], [True, False, True]])

@@ -191,6 +191,10 @@ def test_the_weights_stay_accurate_after_the_loss_underflows():
     assert run.advantages[-1] == 1
 
 
+def test_an_unsigned_cap_is_a_number_like_any_other():
+    assert boost(*running_example(), 1, max_step=np.uint8(1)).steps[0] == pytest.approx([LN2, -LN2])
+
+
 def test_zero_rounds_predict_plus_one():
     X, y = running_example()
     run = boost(X, y, 0)
@@ -222,9 +226,9 @@ X0, Y0 = running_example()
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"X": (X0 + 1) // 2}, r"2 \* X - 1"),
-        ({"X": X0 > 0}, r"2 \* X - 1"),
-        ({"y": (Y0 + 1) // 2}, r"2 \* y - 1"),
+        ({"X": (X0 + 1) // 2}, r"np.where\(X > 0, 1, -1\)"),
+        ({"X": X0 > 0}, "not 0 and 1"),
+        ({"y": (Y0 + 1) // 2}, r"np.where\(y > 0, 1, -1\)"),
         ({"y": Y0 + 2}, "contains 3. Map one class"),
         ({"X": X0 * 0.5}, "Stumps.at_quantiles"),
         ({"X": np.where(X0 > 0, np.nan, X0)}, "NaN"),
@@ -232,7 +236,8 @@ X0, Y0 = running_example()
         ({"X": np.ma.masked_less(X0, 0)}, "masked"),
         ({"y": Y0.astype(str)}, "real numbers"),
         ({"X": X0[0], "y": Y0[0]}, r"pass \[X\]"),
-        ({"X": None}, "must have shape"),
+        ({"X": None}, "got a NoneType"),
+        ({"y": Y0[:, :, None]}, r"y\[0\] has shape \(5, 1\).$"),
         ({"y": Y0[:1]}, "2 tasks but y has 1"),
         ({"y": Y0[:, :4]}, "5 examples in X but 4 labels"),
         ({"X": [X0[0], X0[1, :, :2]]}, "same columns"),

@@ -47,7 +47,9 @@ def test_the_sources_are_not_a_place_for_copies(folder):
         main(["copy", str(folder)])
 
 
-@pytest.mark.parametrize("words", [["copy", "a", "--force"], ["lab", "a", "b"]])
+@pytest.mark.parametrize(
+    "words", [["copy", "a", "--force"], ["lab", "a", "b"], ["lab", "--log-level", "DEBUG"]]
+)
 def test_stray_arguments_copy_nothing(words, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(SystemExit, match="2"):

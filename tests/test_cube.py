@@ -63,6 +63,7 @@ def test_relevant_variables(f, relevant):
         (lambda: margin([0, 0]), "non-zero"),
         (lambda: margin([[1, 1]]), "one vector"),
         (lambda: margin([1, np.nan]), "NaN"),
+        (lambda: sign([True, False]), "np.where"),
         (lambda: sign([np.nan]), "NaN"),
         (lambda: relevant_variables(np.sum, 1000), "limit is 22"),
         (lambda: relevant_variables(lambda x: x[0], 3), "one value per row"),

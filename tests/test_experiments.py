@@ -52,6 +52,11 @@ def test_only_a_long_run_shows_progress(quiet, shown):
     assert (b"0/3" in done.stderr) == shown
 
 
+def test_one_missing_measurement_loses_no_other():
+    results = sweep(lambda rng, m: {"v": m}, {"m": [1, np.nan]})
+    assert results.mean("v") == pytest.approx([1, np.nan], nan_ok=True)
+
+
 def constant(rng, **point):
     return {"v": 1}
 
@@ -65,7 +70,9 @@ def constant(rng, **point):
         (lambda: sweep(constant, {}, workers=0), "workers"),
         (lambda: sweep(constant, {}, repeats=10**9), "limit"),
         (lambda: sweep(lambda rng: 0.5, {}), "return a dict"),
-        (lambda: sweep(lambda rng: {"v": np.nan}, {}), "NaN"),
+        (lambda: sweep(lambda rng: {"v": None}, {}), "real numbers"),
+        (lambda: sweep(constant, [1, 2]), "must be a dict"),
+        (lambda: sweep(lambda rng, m: {"v": int(m)}, {"m": ["1", "x"]}), "at {'m': 'x'}"),
         (lambda: sweep(lambda rng, m: {"v": np.ones(m)}, {"m": [1, 2]}), "same names and shapes"),
         (lambda: sweep(constant, {}, repeats=1).interval("v"), "repeats=2"),
         (lambda: sweep(constant, {}).mean("w"), r"\['v'\]"),

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mtlbook.boosting import boost
-from mtlbook.cube import corners
+from mtlbook.cube import corners, sign
 from mtlbook.learners import Features, Functions, Stumps, Vote
 
 
@@ -62,6 +62,19 @@ def test_any_functions_can_be_weak_learners():
     assert (run.predict(X) == y).all()
 
 
+@pytest.mark.parametrize("dtype", [np.uint8, np.int8, np.float16])
+def test_a_rules_arithmetic_does_not_overflow(dtype):
+    learners = Functions([lambda x: sign(1000 * x[:, 0] - 90_000)])
+    assert learners.table(np.array([[20], [100]], dtype=dtype)).tolist() == [[-1], [1]]
+
+
+def test_a_very_common_value_gets_a_threshold_on_each_side_and_leaves_the_rest():
+    column = np.r_[-25:0, np.zeros(950), 1:26]
+    thresholds = Stumps.at_quantiles([column[:, None]]).thresholds[1:]
+    assert {-0.5, 0.5} <= set(thresholds)
+    assert len(thresholds) >= 15
+
+
 def test_a_tied_vote_is_plus_one_however_it_rounds():
     vote = Vote(Features(), 3, np.arange(3), np.array([[0.1], [0.2], [-0.3]]))
     assert vote.predict([[[1, 1, 1], [-1, -1, -1], [-1, 1, 1]]]).tolist() == [[1, 1, -1]]
@@ -77,7 +90,10 @@ VOTE = Vote(Features(), 2, np.array([0]), np.ones((1, 1)))
         (lambda: VOTE.predict([ROWS, ROWS]), "same tasks and columns"),
         (lambda: VOTE.predict([ROWS[:, :1]]), "same tasks and columns"),
         (lambda: VOTE.predict([ROWS * [1, 0]]), "not 0 and 1"),
-        (lambda: Functions([]).table(ROWS), "no rules"),
+        (lambda: Functions([]).table(ROWS), "one or more functions"),
+        (lambda: Functions(np.sign), "one or more functions"),
+        (lambda: Functions([1, 2]), "one or more functions"),
+        (lambda: Functions([lambda x: x.fill(0)]).table(ROWS), "read-only"),
         (lambda: Functions([lambda x: x[0]]).table(ROWS), "one answer per row"),
         (lambda: Functions([lambda x: x[:, 0] > 0]).table(ROWS), "not 0 and 1"),
         (lambda: Stumps([2], [0.0]).table(ROWS), "read feature 2"),

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from html import escape
 from itertools import product
-from numbers import Integral, Real
 from typing import Any
 
 import ipywidgets
 import matplotlib.pyplot as plt
+import numpy as np
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -50,7 +50,7 @@ class Explorer:
 
     def __init__(self, draw: Callable[..., Figure], grid: dict[str, list[Any]]) -> None:
         self._draw, self._grid = draw, grid
-        self._labels = {name: [_label(value) for value in grid[name]] for name in grid}
+        self._labels = {name: _labels(values) for name, values in grid.items()}
         self.alt = " ".join((inspect.getdoc(draw) or "A figure with sliders.").split())
         self.frame = lru_cache(maxsize=32)(self._frame)
         try:
@@ -59,8 +59,8 @@ class Explorer:
         except TypeError as error:
             raise ValueError(f"Give one slider for each argument of draw: {error}.") from None
         defaults.apply_defaults()
-        self.start = tuple(
-            values.index(defaults.arguments[name]) if defaults.arguments.get(name) in values else 0
+        self.start = tuple(  # at the default if it is on the grid, and otherwise at the left
+            int(np.argmax([np.array_equal(v, defaults.arguments.get(name, [])) for v in values]))
             for name, values in grid.items()
         )
 
@@ -123,7 +123,7 @@ class Explorer:
         return f'<div class="mtl-explorer">{"".join(parts)}</div>'
 
 
-def _label(value: object) -> str:
-    if isinstance(value, Real) and not isinstance(value, Integral):
-        return f"{float(value):.4g}"
-    return str(value)
+def _labels(values: list[Any]) -> list[str]:
+    """Label a slider's stops, with floats cut to four digits if that keeps them apart."""
+    short = [f"{v:.4g}" if isinstance(v, float | np.floating) else str(v) for v in values]
+    return short if len(set(short)) == len(short) else list(map(str, values))

@@ -19,6 +19,8 @@ def quiz(question: str, choices: Mapping[str, str], answer: int) -> None:
     answer
         The position of the right choice, counting from 0.
     """
+    if not isinstance(choices, Mapping):
+        raise ValueError("choices must be a dict that maps each choice to its explanation.")
     if len(choices) < 2 or answer not in range(len(choices)):
         raise ValueError(
             f"Give two or more choices, and the position of one of them as the answer, counting "
@@ -35,9 +37,11 @@ def quiz(question: str, choices: Mapping[str, str], answer: int) -> None:
         '<div class="mtl-quiz tex2jax_process">'
         f"<p><strong>Check yourself.</strong> {_markup(question)}</p>{folds}</div>"
     )
-    display({"text/html": html, "text/plain": "\n- ".join([question, *choices])}, raw=True)
+    display(
+        {"text/html": html, "text/plain": "\n- ".join(map(str, [question, *choices]))}, raw=True
+    )
 
 
 def _markup(text: str) -> str:
-    with_code = re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
+    with_code = re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(str(text)))
     return re.sub(r"\$([^$]+)\$", r"\\(\1\\)", with_code)

@@ -2,6 +2,7 @@ import io
 import re
 
 import matplotlib.pyplot as plt
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -38,6 +39,13 @@ def test_a_failed_redraw_is_shown_and_can_be_left():
     assert not plt.get_fignums()
     widget.children[0].index = 0
     assert colour(widget) == (0, 0, 0)
+
+
+def test_a_slider_can_hold_arrays_or_numbers_that_are_close():
+    theta = np.array([1, 2])
+    grid = {"theta": [np.array([1, 1]), theta], "size": [1000.1, 1000.2]}
+    vectors, sizes, _ = Explorer(lambda size, theta=theta: draw(0), grid).widget().children
+    assert (vectors.label, sizes.options[0][0]) == ("[1 2]", "1000.1")
 
 
 def test_a_notebook_gets_a_widget_and_a_still(shown):

@@ -16,6 +16,13 @@ def test_only_the_answer_is_marked_right_and_text_stays_text(shown):
     assert "<i>" not in html
 
 
+def test_choices_may_be_numbers_but_need_explanations(shown):
+    quiz("?", {1: "a", 2: "b"}, answer=0)
+    assert shown[0]["text/plain"] == "?\n- 1\n- 2"
+    with pytest.raises(ValueError, match="must be a dict"):
+        quiz("?", ["a", "b"], answer=0)
+
+
 def test_the_answer_must_be_one_of_the_choices():
     with pytest.raises(ValueError, match="counting from 0"):
         quiz("?", {"a": "", "b": ""}, answer=2)
