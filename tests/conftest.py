@@ -1,6 +1,7 @@
 import os
 import re
 import shutil
+import socket
 import subprocess
 import time
 from contextlib import contextmanager
@@ -35,6 +36,12 @@ def page(browser):
     page.close()
 
 
+def listening(port):
+    """Jupyter prints its address a moment before it accepts connections."""
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 @pytest.fixture
 def lab(tmp_path):
     """Start `mtlbook lab` in an empty folder with its own settings, and give its address."""
@@ -56,8 +63,8 @@ def lab(tmp_path):
             )
         try:
             for _ in range(600):
-                found = re.search(r"http://127\.0\.0\.1:\d+/\S*token=\w+", log.read_text())
-                if found or server.poll() is not None:
+                found = re.search(r"http://127\.0\.0\.1:(\d+)/\S*token=\w+", log.read_text())
+                if (found and listening(int(found[1]))) or server.poll() is not None:
                     break
                 time.sleep(0.1)
             assert found, log.read_text()
