@@ -1,11 +1,14 @@
 """Checks on arguments. Each raises a ValueError that says what to change."""
 
+import math
 from collections.abc import Iterable, Mapping
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from mtlbook._blocks import blocks
 
 
 def whole(name: str, value: object, least: int = 0) -> int:
@@ -58,7 +61,7 @@ def numbers(name: str, values: ArrayLike, allow_inf: bool = False) -> NDArray[An
 
 def signs(name: str, array: NDArray[Any], otherwise: str = "") -> NDArray[np.int8]:
     """Return a numeric array as int8 if every entry is -1 or +1."""
-    parts = np.array_split(array, 1 + array.size // 2**20)  # no large temporary array
+    parts = blocks(array, width=math.prod(array.shape[1:]))
     if array.dtype.kind != "b" and all((np.abs(part) == 1).all() for part in parts):
         return array.astype(np.int8, copy=False)
     if ((array == 0) | (array == 1)).all():

@@ -9,7 +9,7 @@ from mtlbook.tasks import Floats, Sample
 # In sums, a weight counts as at least e^-600 of its task's largest. Rounding it to 0 instead
 # could make a learner that errs look perfect.
 _LIGHTEST = -600.0
-# A task with an infinite step has weight 0. Dividing by e^_FLOOR instead turns 0 / 0 into 0.
+# A task with an infinite step has weight 0. Dividing by e^_FLOOR instead avoids 0 / 0.
 _FLOOR = -1e300
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mtlbook import _checks
+from mtlbook._blocks import blocks
 from mtlbook.cube import corners, sign, weighted_sums
 from mtlbook.tasks import Floats, Indices, Labels, Seed, Signs, unstack
 
@@ -76,7 +77,7 @@ class PlantedProblem:
         X = unstack(np.empty((sizes.sum(), d), dtype=np.int8), sizes)
         y = unstack(np.empty(sizes.sum(), dtype=np.int64), sizes)
         for i, size in enumerate(counts):
-            for block in np.array_split(X[i], 1 + size * d // 2**20):  # keeps the floats few
+            for block in blocks(X[i], width=d):
                 block[:] = _draw(self.chances[i], len(block), rng)
             y[i][:] = sign(weighted_sums(X[i][:, self.support], self.theta[i, self.support]))
             y[i][rng.random(size) < self.noise] *= -1

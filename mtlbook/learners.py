@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mtlbook import _checks
+from mtlbook._blocks import blocks
 from mtlbook.cube import sign, weighted_sums
 from mtlbook.tasks import Floats, Indices, PerTask, Signs, column_names, stack, unstack
 
@@ -94,8 +95,9 @@ class Stumps:
                 "features. Build them from inputs with the same columns."
             )
         table = _new_table(len(rows), len(columns))
-        for batch in _batches(*table.shape):
-            table[batch] = 2 * (rows[batch].take(columns, axis=1) > thresholds).view(np.int8) - 1
+        width = len(columns)
+        for part, answers in zip(blocks(rows, width), blocks(table, width), strict=True):
+            answers[:] = 2 * (part.take(columns, axis=1) > thresholds).view(np.int8) - 1
         return table
 
 
@@ -138,11 +140,12 @@ class Functions:
         """Return the learners' answers: one row per input, one column per learner."""
         chosen = np.arange(len(self.rules))[which]
         table = _new_table(len(rows), len(chosen))
-        for batch in _batches(len(rows), rows.shape[1]):
+        width = rows.shape[1]
+        for part, answers in zip(blocks(rows, width), blocks(table, width), strict=True):
             # A full-width copy, so that a rule can neither overflow nor change the inputs.
-            inputs = rows[batch].astype(np.result_type(rows, np.int64))
+            inputs = part.astype(np.result_type(rows, np.int64))
             inputs.flags.writeable = False
-            for column, h in zip(table[batch].T, chosen, strict=True):
+            for column, h in zip(answers.T, chosen, strict=True):
                 column[:] = self._answers(h, inputs)
         return table
 
@@ -155,12 +158,6 @@ class Functions:
                 f"{answers.shape}. Feature j of all the inputs is rows[:, j]."
             )
         return _checks.signs(name, answers, "Pass it through mtlbook.cube.sign.")
-
-
-def _batches(examples: int, width: int) -> list[slice]:
-    """Split the rows so that a real-valued copy of each part is small."""
-    step = 1 + 2**20 // max(width, 1)
-    return [slice(start, start + step) for start in range(0, examples, step)]
 
 
 def _new_table(examples: int, learners: int) -> Signs:

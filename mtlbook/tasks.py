@@ -62,7 +62,7 @@ def stack(name: str, tasks: PerTask, ndim: int) -> tuple[NDArray[Any], Indices]:
         tasks = np.asanyarray(tasks)
     elif not isinstance(tasks, list | tuple):
         raise ValueError(f"{expected}; got a {type(tasks).__name__}.")
-    column_names(tasks)
+    column_names(tasks)  # raises if data frames disagree
     if len(tasks) == 0:
         raise ValueError(f"{name} holds no task. Pass at least one.")
     parts = [_checks.numbers(f"{name}[{i}]", task) for i, task in enumerate(tasks)]

@@ -57,7 +57,7 @@ def link_mentions(app: Sphinx, doctree: Any, docname: str) -> None:
         parts, done = [], 0
         for mention in MENTION.finditer(text):
             page = app.builder.get_relative_uri(docname, chapters[int(mention[2])])
-            uri = f"{page.removesuffix('#')}#{anchor(mention)}"
+            uri = f"{page}#{anchor(mention)}"
             parts.append(nodes.Text(text[done : mention.start()]))
             parts.append(nodes.reference("", mention[0], refuri=uri, internal=True))
             done = mention.end()
