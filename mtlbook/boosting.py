@@ -16,7 +16,7 @@ from mtlbook.tasks import Floats, PerTask, Sample
 LN2 = math.log(2)
 #: The most rounds in one run.
 MAX_ROUNDS = 10**6
-#: The most steps in one run: rounds times tasks.
+#: The most steps in one run (rounds times tasks).
 MAX_STEPS = 10**8
 
 FEATURES = Features()

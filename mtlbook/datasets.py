@@ -14,9 +14,9 @@ from mtlbook.tasks import Floats, Indices, Labels, Seed, Signs, unstack
 
 #: A population error is exact when it depends on at most this many features.
 EXACT_FEATURES = 12
-#: The most entries in one sample: examples times features.
+#: The most entries in one sample (examples times features).
 MAX_ENTRIES = 4 * 10**9
-#: The most weights in one problem: tasks times features.
+#: The most weights in one problem (tasks times features).
 MAX_WEIGHTS = 2 * 10**8
 
 

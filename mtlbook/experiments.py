@@ -30,7 +30,7 @@ class Sweep:
 
     #: The values of each parameter.
     grid: dict[str, list[Any]]
-    #: Each measurement by name: an axis per parameter, any axes of its own, then the repeats.
+    #: Each measurement by name, with an axis per parameter, any axes of its own, then the repeats.
     values: dict[str, Floats]
 
     def mean(self, name: str) -> Floats:
